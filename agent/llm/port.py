@@ -1,0 +1,93 @@
+"""The one way to call a model. Retries, budgets and records are decorators around it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pydantic import JsonValue
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSchema:
+    name: str
+    description: str
+    parameters: Mapping[str, JsonValue]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelRequest:
+    model: str
+    messages: tuple[Message, ...]
+    max_output_tokens: int
+    purpose: Literal["explore", "extract"] = "explore"
+    prompt_version: str = ""
+    schema_version: str = ""
+    tools: tuple[ToolSchema, ...] = ()
+    forced_tool: str | None = None
+    json_mode: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """What the provider reported, and None where it did not. Cached tokens are part of the input tokens."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ModelReply:
+    message: Message
+    usage: Usage
+    provider: str
+    reported_model: str | None = None
+    request_id: str | None = None
+
+
+class ModelPort(Protocol):
+    def __call__(self, request: ModelRequest, /) -> ModelReply:
+        """Raises ModelError, or Halted."""
+
+
+ErrorKind = Literal[
+    "malformed", "refused", "truncated", "context_overflow", "outage", "timeout", "rate_limit", "quota",
+    "authentication", "unknown_model", "unsupported", "bad_request",
+]  # fmt: skip
+
+
+class ModelError(Exception):
+    """A call failed. `reply` is there when the provider answered, and so charged, but not usably."""
+
+    def __init__(
+        self, kind: ErrorKind, message: str, *, retry_after_s: float | None = None, reply: ModelReply | None = None
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after_s = retry_after_s
+        self.reply = reply
+
+
+class Halted(Exception):
+    """Our own policy stopped a call before it was made. It is never retried and never falls back."""
+
+    def __init__(
+        self, kind: Literal["budget", "cancelled", "switched_off", "not_allowed", "time_limit"], message: str
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind

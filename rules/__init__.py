@@ -1,0 +1,1 @@
+"""Rules: their model and loader, the probes, and the built-in pack."""

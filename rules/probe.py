@@ -1,0 +1,72 @@
+"""What a probe is given and what it returns. Probes report facts; they know nothing of scores or models."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Concatenate, Literal, ParamSpec
+
+from pydantic import JsonValue
+
+from repojudge.results import RuleResult
+from repojudge.source.snapshot import Snapshot
+from repojudge.source.syntax import SyntaxIndex
+
+
+@dataclass(frozen=True, slots=True)
+class ProbeContext:
+    snapshot: Snapshot
+    syntax: SyntaxIndex
+    predecessors: Mapping[str, RuleResult] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Lines worth citing. The quote is read from the snapshot later, so a probe cannot misquote."""
+
+    path: str
+    start_line: int = 1
+    end_line: int | None = None
+    note: str = ""
+    subject: str = ""
+    """Set it where the quoted lines do not identify the finding. It must hold no line number or measure."""
+    rank: float = 0.0
+    """Higher comes first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """`found` means places that fail a code check, or that a model should look at for any other check."""
+
+    outcome: Literal["clear", "found", "not_applicable", "not_assessed"]
+    summary: str
+    places: tuple[Place, ...] = ()
+    fields: Mapping[str, JsonValue] = field(default_factory=dict)
+
+
+def clear(summary: str, proof: Iterable[Place] = (), **fields: JsonValue) -> Observation:
+    """The probe looked at something real and saw no fault. The summary says what it looked at."""
+    return Observation("clear", summary, tuple(proof), fields)
+
+
+def found(summary: str, places: Iterable[Place] = (), **fields: JsonValue) -> Observation:
+    """With no places, the fault is an absence: no README, say."""
+    return Observation("found", summary, tuple(places), fields)
+
+
+def not_applicable(summary: str) -> Observation:
+    return Observation("not_applicable", summary)
+
+
+def not_assessed(summary: str) -> Observation:
+    return Observation("not_assessed", summary)
+
+
+Options = ParamSpec("Options")
+Probe = Callable[Concatenate[ProbeContext, Options], Observation]
+
+PROBES: dict[str, Probe[...]] = {}
+
+
+def probe(function: Probe[Options]) -> Probe[Options]:
+    """Lets rules name the function as `module.function`. Its keyword-only parameters are its `options`."""
+    PROBES[f"{function.__module__.removeprefix('repojudge.rules.probes.')}.{function.__name__}"] = function
+    return function

@@ -1,0 +1,1 @@
+"""Built-in probes. A rule names one as `builtin: module.function`."""

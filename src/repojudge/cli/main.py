@@ -1,0 +1,75 @@
+"""The entry point: finds the command, runs it, and turns errors into one message and an exit code."""
+
+import importlib
+import os
+import sys
+import traceback
+
+import typer
+
+from repojudge import __version__
+from repojudge.errors import RepojudgeError
+
+# Only the module of the command that was asked for is imported, which keeps start-up short.
+COMMANDS = {
+    "evaluate": "evaluate",
+    "resume": "resume",
+    "cancel": "resume",
+    "show": "results",
+    "list": "results",
+    "compare": "results",
+    "search": "search",
+    "rules": "rules",
+    "calibrate": "calibrate",
+    "repo": "repo",
+    "serve": "serve",
+    "outbox": "outbox",
+    "review": "review",
+    "token": "token",
+    "stats": "stats",
+    "models": "models",
+    "prune": "prune",
+    "doctor": "doctor",
+}
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"repojudge {__version__}")
+        raise typer.Exit
+
+
+def build_app(command: str | None = None) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback()
+    def root(
+        version: bool = typer.Option(False, "--version", callback=_print_version, help="Print the version."),
+    ) -> None:
+        """Does this repository meet our standards, and where is the proof?
+
+        Exit codes: 0 pass, 1 fail, 2 bad usage, 3 incomplete.
+        """
+
+    for module in [COMMANDS[command]] if command in COMMANDS else dict.fromkeys(COMMANDS.values()):
+        app.add_typer(importlib.import_module(f"repojudge.cli.commands.{module}").app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        build_app(arguments[0] if arguments else None)(arguments, prog_name="repojudge")
+    except RepojudgeError as error:
+        _stop(str(error), error.exit_code)
+    except Exception as error:  # exit 1 would read as a verdict
+        if os.environ.get("REPOJUDGE_LOG_LEVEL") == "debug":
+            traceback.print_exc()
+        _stop(f"Internal error: {type(error).__name__}: {error}. Set REPOJUDGE_LOG_LEVEL=debug for the traceback.", 3)
+
+
+def _stop(message: str, code: int) -> None:
+    from repojudge.report.plain import printable
+
+    typer.echo(f"repojudge: {printable(message)}", err=True)
+    raise SystemExit(code)

@@ -1,0 +1,37 @@
+"""Every fixed limit on input and output. docs/limits.md says what happens past each."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# Repositories
+REPOSITORY_FILES = 250_000
+REPOSITORY_TEXT_BYTES = 2048 * MIB
+FILE_BYTES = 2 * MIB
+NOTEBOOK_BYTES = 32 * MIB
+GIT_SECONDS = 600
+
+# Rule files, policy, settings and the manifests that probes parse
+YAML_BYTES = 2 * MIB
+YAML_DEPTH = 64
+YAML_NODES = 500_000
+PACK_RULES = 500
+REGEX_SECONDS = 2.0
+
+# What a model is shown
+TOOL_OUTPUT_CHARS = 12_000
+TOOL_FILES_PER_CALL = 10
+LEADS_JUDGED_PER_CHECK = 40
+MODEL_ATTEMPTS = 4
+
+# What a result quotes
+QUOTE_LINES = 12
+QUOTE_CHARS = 1_000
+CONTEXT_LINES = 4
+CONTEXTS_PER_CHECK = 50
+RESULT_FILE_BYTES = 256 * MIB
+
+# The service
+WEBHOOK_BODY_BYTES = 25 * MIB
+API_BODY_BYTES = 256 * KIB
+REQUESTS_PER_MINUTE = 1_200
+OUTBOX_ATTEMPTS = 12

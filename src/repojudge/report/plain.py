@@ -1,0 +1,16 @@
+"""Makes text from repositories and models safe to show."""
+
+import re
+
+# Control characters other than tab and newline, bidirectional overrides, and what XML and UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Spells out characters that a terminal would obey, as `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str, width: int | None = None) -> str:
+    line = printable(" ".join(text.split()))
+    return line if width is None or len(line) <= width else line[: width - 1] + "…"

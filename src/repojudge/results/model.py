@@ -1,0 +1,214 @@
+"""The result of an evaluation, exactly as it is stored and as `--format json` prints it."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+Status = Literal["pass", "fail", "not_applicable", "not_assessed", "error"]
+Verdict = Literal["pass", "fail", "incomplete"]
+Severity = Literal["critical", "major", "minor"]
+Decider = Literal["code", "model", "reviewer"]
+Confidence = Literal["low", "medium", "high"]
+CheckKind = Literal["code", "lead", "judged"]
+LeadOutcome = Literal["confirmed", "dismissed", "unjudged"]
+Decision = Literal["accepted", "changed", "rejected"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Excerpt(Record):
+    """Whole lines of a file, from `start_line` on."""
+
+    start_line: int
+    text: str
+
+
+class Evidence(Record):
+    """A quote that stands at these lines of the snapshot. Under a failed check, each is one finding."""
+
+    path: str
+    start_line: int
+    end_line: int
+    quote: str
+    note: str = ""
+    subject: str = ""
+    """What the finding is about, where the quote does not identify it: a cycle's modules, say."""
+    fingerprint: str = ""
+    new: bool | None = None
+    """Null without a baseline."""
+    context: Excerpt | None = None
+
+
+class Lead(Evidence):
+    outcome: LeadOutcome = "unjudged"
+    reasoning: str = ""
+    function: str | None = None
+
+
+class Waived(Record):
+    """A finding or lead that policy set aside. `evidence` is null where the finding has no place."""
+
+    evidence: Evidence | None = None
+    reason: str
+    origin: str
+    """Where the waiver is written, as `path:line`."""
+    expires: date | None = None
+
+
+class Review(Record):
+    decision: Decision
+    reviewer: str
+    reason: str
+    decided_at: datetime
+    proposed_status: Status | None = None
+    carried_from: str | None = None
+    """The evaluation in which the decision was made, if it is an earlier one."""
+
+
+class SecondOpinion(Record):
+    model: str
+    status: Status
+    reasoning: str
+    agrees: bool
+
+
+class CheckResult(Record):
+    id: str
+    status: Status
+    decided_by: Decider | None = None
+    confidence: Confidence | None = None
+    reasoning: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    leads: tuple[Lead, ...] = ()
+    kind: CheckKind = "code"
+    severity: Severity = "major"
+    expect: str = ""
+    fix: str = ""
+    absence: str | None = None
+    """What a model said is missing, where a `fail` rests on a search that it made and not on a quote."""
+    error_kind: str | None = None
+    waived: tuple[Waived, ...] = ()
+    new: bool | None = None
+    """With a baseline, whether a failed check has a finding that the baseline lacks."""
+    awaiting_review: bool = False
+    """Set for results that need approval and for disputed ones. Until decided they count as undecided."""
+    second_opinion: SecondOpinion | None = None
+    review: Review | None = None
+
+
+class FieldDetail(Record):
+    """The proof behind one entry of a rule's `fields`."""
+
+    decided_by: Decider
+    confidence: Confidence | None = None
+    evidence: tuple[Evidence, ...] = ()
+    note: str = ""
+    review: Review | None = None
+
+
+class RuleResult(Record):
+    id: str
+    status: Status
+    reused: bool = False
+    tool_calls: int = 0
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+    duration_s: float = 0.0
+    fields: dict[str, JsonValue] = {}
+    checks: tuple[CheckResult, ...] = ()
+    field_details: dict[str, FieldDetail] = {}
+    title: str = ""
+    why: str = ""
+    pass_id: str = "main"
+    severity: Severity = "major"
+    version: str = "1"
+    digest: str = ""
+    """Of the rule's content: it changes when the rule does."""
+    predecessors: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    """The models that answered, a fallback included."""
+    prompt_version: str | None = None
+    cost: float | None = 0.0
+    saved_tokens: int = 0
+    saved_cost: float | None = 0.0
+
+
+class SkippedFile(Record):
+    path: str
+    reason: str
+
+
+class Gate(Record):
+    fail_on: Literal["critical", "major", "minor", "none"] = "critical"
+    """A failed check of this severity, or a worse one, fails the gate."""
+    min_score: float = 70.0
+
+
+class PolicyReport(Record):
+    """What the repository's own policy did to this evaluation, one sentence an entry."""
+
+    changes: tuple[str, ...] = ()
+    expired_waivers: tuple[str, ...] = ()
+    unused_waivers: tuple[str, ...] = ()
+
+
+class Finding(Record):
+    """One fault, on its own: the unit of baselines, SARIF and the findings table."""
+
+    rule_id: str
+    check_id: str
+    severity: Severity
+    decided_by: Decider | None
+    message: str
+    fingerprint: str
+    evidence: Evidence | None = None
+    new: bool | None = None
+
+
+class Comparison(Record):
+    baseline: str
+    new: tuple[Finding, ...] = ()
+    fixed: tuple[Finding, ...] = ()
+    unchanged: tuple[Finding, ...] = ()
+    no_longer_assessed: tuple[Finding, ...] = ()
+
+
+class Spend(Record):
+    """Every model call made for the evaluation, failed ones included. Unreported numbers are null."""
+
+    model_calls: int = 0
+    input_tokens: int | None = 0
+    cached_tokens: int | None = 0
+    output_tokens: int | None = 0
+    cost: float | None = 0.0
+
+
+class EvaluationResult(Record):
+    schema_version: int = 1
+    evaluation_id: str
+    verdict: Verdict | None = None
+    """Null until the evaluation ends."""
+    score: float | None = None
+    coverage: float = 0.0
+    reasons: tuple[str, ...] = ()
+    """Why the verdict is not `pass`."""
+    repository: str = ""
+    source: str = ""
+    commit: str | None = None
+    created_at: datetime | None = None
+    duration_s: float | None = None
+    pack: str = ""
+    model: str | None = None
+    gate: Gate = Gate()
+    anchor_path: str | None = None
+    """A file that exists, for formats that need a place even for a finding that has none."""
+    interruption: str | None = None
+    """What stopped the evaluation as a whole, if anything did."""
+    spend: Spend = Spend()
+    policy: PolicyReport = PolicyReport()
+    comparison: Comparison | None = None
+    skipped_files: tuple[SkippedFile, ...] = ()
+    rules: tuple[RuleResult, ...] = ()

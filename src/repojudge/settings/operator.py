@@ -1,0 +1,95 @@
+"""The operator's settings: flags over the environment over the operator's own file. Never the repository's."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from repojudge.errors import UsageError
+from repojudge.settings.options import Dollars, Names, RunOptions, Tokens
+from repojudge.settings.service import ServiceSettings
+
+
+class TenantPolicy(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    allowed_models: Names | None = None
+    """Names or globs. Unset allows every model."""
+    max_tokens: Tokens | None = None
+    max_cost: Dollars | None = None
+    daily_max_tokens: Tokens | None = None
+    daily_max_cost: Dollars | None = None
+
+
+class Settings(BaseSettings, RunOptions, ServiceSettings):
+    model_config = SettingsConfigDict(env_prefix="REPOJUDGE_", env_ignore_empty=True, frozen=True, extra="forbid")
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("repojudge"))
+    config: Path | None = None
+    tenant: str = Field(default="default", pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
+    tenants: dict[str, TenantPolicy] = {}
+    daily_max_tokens: Tokens | None = None
+    daily_max_cost: Dollars | None = None
+    models_enabled: bool = True
+    database_url: SecretStr | None = None
+    redis_url: SecretStr | None = None
+    qdrant_url: str | None = None
+    qdrant_api_key: SecretStr | None = None
+    embedding_model: str | None = None
+    lease_s: float = Field(default=60, gt=0)
+    retention_days: int = Field(default=90, ge=1, le=36_500)
+
+    @field_validator("home", "config", "transcript_dir")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    def run_options(self) -> RunOptions:
+        return RunOptions(**{name: getattr(self, name) for name in RunOptions.model_fields})
+
+    def cache_dir(self, tenant: str, name: str) -> Path:
+        """Where a tenant's rebuildable files of one kind live. `prune` removes those long unused."""
+        return self.home / "cache" / tenant / name
+
+
+def load_settings(config: Path | None = None, **flags: object) -> Settings:
+    """Flags that are None were not given."""
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    try:
+        values = EnvSettingsSource(Settings)() | given
+    except SettingsError as error:
+        raise UsageError(f"A REPOJUDGE_* variable must hold JSON: {error}.") from None
+    home = Path(values.get("home") or platformdirs.user_data_path("repojudge")).expanduser()
+    named = config or values.get("config")
+    path = Path(named).expanduser() if named else home / "config.yaml"
+    from_file = _read_file(path) if named or path.is_file() else {}
+    try:
+        return Settings(**(from_file | values | {"config": path if named else None}))
+    except ValidationError as error:
+        raise UsageError(_explain(error, given, path)) from None
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    from repojudge.documents import read_yaml_file
+
+    values = read_yaml_file(path).data or {}
+    if not isinstance(values, dict):
+        raise UsageError(f"{path}: write one `name: value` setting a line.")
+    return {str(name).lower().replace("-", "_"): value for name, value in values.items()}
+
+
+def _explain(error: ValidationError, flags: dict[str, Any], path: Path) -> str:
+    first = error.errors()[0]
+    name = str(first["loc"][0])
+    variable = f"REPOJUDGE_{name.upper()}"
+    origin = f"--{name.replace('_', '-')}" if name in flags else variable if variable in os.environ else str(path)
+    if first["type"] == "extra_forbidden":
+        key = str(first["loc"][-1])
+        near = difflib.get_close_matches(key, [*Settings.model_fields, *TenantPolicy.model_fields], n=1)
+        return f"{origin}: there is no setting `{key}`." + (f" Did you mean `{near[0]}`?" if near else "")
+    where = ".".join(map(str, first["loc"]))
+    return f"{origin}: bad value for `{where}`: {first['msg'].removeprefix('Value error, ')}."

@@ -1,0 +1,1 @@
+"""The repository under evaluation, as data."""

@@ -1,0 +1,1 @@
+"""The service: webhooks, the API and the dashboard."""
