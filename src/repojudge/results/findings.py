@@ -1,0 +1,69 @@
+"""A result as a flat list of findings, each with a fingerprint that names the fault and not its place."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from typing import TypeVar
+
+from repojudge.results.model import CheckResult, EvaluationResult, Evidence, Finding, RuleResult
+from repojudge.results.verdict import counted_status
+
+Cited = TypeVar("Cited", bound=Evidence)
+
+
+def identity(rule_id: str, check_id: str, evidence: Evidence | None) -> str:
+    """No path, line number, spacing or reasoning goes into it, so it survives moves, renames and rewording."""
+    text = (evidence.subject or "".join(evidence.quote.split()) or evidence.path) if evidence else ""
+    return hashlib.sha256(f"{rule_id}\0{check_id}\0{text}".encode(errors="replace")).hexdigest()[:24]
+
+
+def with_fingerprints(rule: RuleResult) -> RuleResult:
+    checks = [
+        check.model_copy(
+            update={
+                "evidence": _fingerprinted(rule.id, check.id, check.evidence),
+                "leads": _fingerprinted(rule.id, check.id, check.leads),
+            }
+        )
+        for check in rule.checks
+    ]
+    return rule.model_copy(update={"checks": tuple(checks)})
+
+
+def _fingerprinted(rule_id: str, check_id: str, places: Iterable[Cited]) -> tuple[Cited, ...]:
+    """Places with the same text are numbered, so that a fingerprint is unique in its evaluation."""
+    seen: Counter[str] = Counter()
+    marked = []
+    for place in places:
+        name = identity(rule_id, check_id, place)
+        seen[name] += 1
+        marked.append(place.model_copy(update={"fingerprint": f"{name}:{seen[name]}"}))
+    return tuple(marked)
+
+
+def findings_of(result: EvaluationResult) -> list[Finding]:
+    """Those of failed checks, in the pack's order. A proposal that waits for review has none yet."""
+    return [
+        finding
+        for rule in result.rules
+        for check in rule.checks
+        if counted_status(check) == "fail"
+        for finding in findings_in(rule.id, check)
+    ]
+
+
+def findings_in(rule_id: str, check: CheckResult) -> list[Finding]:
+    """One for each piece of evidence, or one with no place where the fault is an absence."""
+    return [
+        Finding(
+            rule_id=rule_id,
+            check_id=check.id,
+            severity=check.severity,
+            decided_by=check.decided_by,
+            message=(place and place.note) or check.reasoning or check.expect,
+            fingerprint=place.fingerprint if place else f"{identity(rule_id, check.id, None)}:1",
+            evidence=place,
+            new=place.new if place else check.new,
+        )
+        for place in _fingerprinted(rule_id, check.id, check.evidence) or (None,)
+    ]

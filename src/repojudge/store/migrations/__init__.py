@@ -1,0 +1,33 @@
+"""Alembic migrations, the same for SQLite and PostgreSQL. A file in versions/ is named `NNNN_subject.py`."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, func, inspect, select, text
+
+from repojudge.errors import UsageError
+
+FOLDER = Path(__file__).parent
+_ADVISORY_LOCK = 0x7265706F
+
+
+def migrate(connection: Connection) -> None:
+    """Upgrades within the caller's transaction. Alembic is slow to import, so it is left alone if nothing is due."""
+    known = sorted(path.name[:4] for path in FOLDER.glob("versions/[0-9]*.py"))
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+    if inspect(connection).has_table("alembic_version"):
+        current = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if current == known[-1]:
+            return
+        if current not in known:
+            raise UsageError(
+                f"The database has schema {current}, which this release does not know. "
+                "Upgrade repojudge, or give it a database of its own."
+            )
+
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

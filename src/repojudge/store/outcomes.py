@@ -1,0 +1,121 @@
+"""An evaluation's result: partial while it runs, stored when it ends, and read with reviews applied."""
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from repojudge.results import EvaluationResult, RuleResult
+from repojudge.results.findings import findings_of
+from repojudge.results.verdict import conclude, coverage, pass_scores, score, with_checks
+from repojudge.store import outbox, reviews
+from repojudge.store.calls import spend_of
+from repojudge.store.evaluations import Evaluation, request_cancel, require_evaluation
+from repojudge.store.rule_runs import cancel_open_runs, rule_results, run_states
+from repojudge.store.tables.base import now
+from repojudge.store.tables.core import documents, evaluations, findings
+
+CANCELLED = "The evaluation was cancelled."
+
+
+def load_result(connection: Connection, evaluation: Evaluation) -> EvaluationResult:
+    """What people see. Until the evaluation ends, it has no verdict and holds the rules that have ended so far."""
+    result = proposed_result(connection, evaluation)
+    return reviews.reviewed(connection, evaluation.tenant, result) if evaluation.state == "finished" else result
+
+
+def proposed_result(connection: Connection, evaluation: Evaluation) -> EvaluationResult:
+    """The result before any review."""
+    stored = connection.scalar(select(documents.c.result).where(documents.c.evaluation_id == evaluation.id))
+    result = EvaluationResult.model_validate_json(stored) if stored else blank_result(evaluation)
+    if evaluation.state == "finished":
+        return result
+    rules = tuple(rule_results(connection, evaluation.id).values())
+    so_far = {"rules": rules, "score": score(rules), "coverage": coverage(rules)}
+    unknown = {"verdict": None, "reasons": (), "interruption": None, "comparison": None, "duration_s": None}
+    return result.model_copy(update=so_far | unknown | {"spend": spend_of(connection, evaluation.id)})
+
+
+def blank_result(evaluation: Evaluation) -> EvaluationResult:
+    return EvaluationResult(
+        evaluation_id=evaluation.id,
+        repository=evaluation.repository,
+        source=evaluation.source,
+        commit=evaluation.commit,
+        created_at=evaluation.created_at,
+        model=evaluation.options.model,
+    )
+
+
+def save_heading(connection: Connection, result: EvaluationResult) -> None:
+    """Stores what is known before the rules run: the pack, the gate and the skipped files."""
+    mine = documents.c.evaluation_id == result.evaluation_id
+    connection.execute(update(documents).where(mine).values(result=result.model_dump_json()))
+
+
+def finish(connection: Connection, result: EvaluationResult) -> None:
+    """Concludes, stores and announces the result. Of two workers that get here, the second changes nothing."""
+    evaluation = require_evaluation(connection, result.evaluation_id, None, lock=True)
+    if evaluation.state == "finished":
+        return
+    ended = now()
+    duration = round((ended - (evaluation.started_at or ended)).total_seconds(), 2)
+    result = conclude(result.model_copy(update={"duration_s": duration, "spend": spend_of(connection, evaluation.id)}))
+    save_heading(connection, result)
+    _save_findings(connection, result)
+    connection.execute(
+        update(evaluations).where(evaluations.c.id == evaluation.id).values(state="finished", finished_at=ended)
+    )
+    effective = refresh_verdict(connection, evaluation.id)
+    if evaluation.parent_id is None:
+        outbox.announce(connection, require_evaluation(connection, evaluation.id, None), effective)
+
+
+def interrupt(connection: Connection, evaluation_id: str, reason: str) -> None:
+    """Ends an evaluation as incomplete, and keeps the rules that have ended."""
+    evaluation = require_evaluation(connection, evaluation_id, None, lock=True)
+    if evaluation.state == "finished":
+        return
+    unfinished = {
+        rule for rule, state in run_states(connection, evaluation_id).items() if state in ("pending", "running")
+    }
+    cancel_open_runs(connection, evaluation_id)
+    result = proposed_result(connection, evaluation)
+    rules = tuple(_cut_short(rule, reason) if rule.id in unfinished else rule for rule in result.rules)
+    finish(connection, result.model_copy(update={"interruption": reason, "rules": rules}))
+
+
+def cancel(connection: Connection, evaluation_id: str) -> None:
+    """Ends the evaluation now. Its workers stop within a second, and nothing that they hand in later counts."""
+    request_cancel(connection, evaluation_id)
+    interrupt(connection, evaluation_id, CANCELLED)
+
+
+def refresh_verdict(connection: Connection, evaluation_id: str) -> EvaluationResult:
+    """Copies the effective verdict to the evaluation's row. Call it in the transaction that records a review."""
+    result = load_result(connection, require_evaluation(connection, evaluation_id, None))
+    reported = result.spend.input_tokens, result.spend.output_tokens
+    summary = {
+        "verdict": result.verdict,
+        "score": result.score,
+        "coverage": result.coverage,
+        "pass_scores": pass_scores(result.rules),
+        "tokens": None if None in reported else sum(filter(None, reported)),
+        "cost": result.spend.cost,
+    }
+    connection.execute(update(evaluations).where(evaluations.c.id == evaluation_id).values(summary))
+    return result
+
+
+def _cut_short(rule: RuleResult, reason: str) -> RuleResult:
+    change = {"status": "error", "error_kind": "interrupted", "reasoning": reason, "decided_by": None, "evidence": ()}
+    return with_checks(rule, (check.model_copy(update=change) for check in rule.checks))
+
+
+def _save_findings(connection: Connection, result: EvaluationResult) -> None:
+    connection.execute(delete(findings).where(findings.c.evaluation_id == result.evaluation_id))
+    rows = [
+        finding.model_dump(include={"fingerprint", "rule_id", "check_id", "severity", "decided_by"})
+        | {"path": place and place.path, "start_line": place and place.start_line}
+        for finding in findings_of(result)
+        for place in [finding.evidence]
+    ]
+    if rows:
+        connection.execute(insert(findings).values(evaluation_id=result.evaluation_id), rows)
