@@ -1,77 +1,210 @@
 """What a rule file and a pack file may say."""
 
 import hashlib
-from typing import Literal
+import re
+from collections import Counter
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    StringConstraints,
+    model_validator,
+)
 
 from repojudge.results import CheckKind, Gate, Severity
 
+_ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
+
+
+class Mistake(ValueError):
+    """A validator's complaint about something at `keys` below the value that it checks."""
+
+    def __init__(self, message: str, *keys: str | int) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
+def _identifier(text: str) -> str:
+    if not re.fullmatch(_ID, text):
+        raise ValueError(f"`{text}` cannot be an ID. Use up to 64 letters, digits and dashes, as in `thin-handlers`")
+    return text
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Id = Annotated[str, AfterValidator(_identifier), Field(json_schema_extra={"pattern": _ID})]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Ids = Annotated[tuple[Id, ...], BeforeValidator(_listed, json_schema_input_type=Id | list[Id])]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Version = Annotated[Text, BeforeValidator(lambda value: value, json_schema_input_type=str | float)]
+Level = Annotated[Severity, AnyCase]
+Kind = Annotated[Literal["source", "test", "docs", "config", "example", "generated", "vendored"], AnyCase]
+FieldType = Annotated[Literal["text", "enum", "list", "integer", "decimal", "date", "boolean", "object"], AnyCase]
+
 
 class Spec(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", populate_by_name=True, coerce_numbers_to_str=True, defer_build=True,
+        allow_inf_nan=False,
+    )  # fmt: skip
 
 
 class ProbeSpec(Spec):
     """A built-in probe by name, or file globs with an optional regex or ast-grep pattern."""
 
-    builtin: str | None = None
-    options: dict[str, JsonValue] = {}
-    files: tuple[str, ...] = ()
-    regex: str | None = None
-    pattern: str | None = None
-    language: str | None = None
-    must: Literal["match", "not-match"] | None = None
+    builtin: str | None = Field(default=None, description="A built-in probe: `repojudge rules show` names them.")
+    options: dict[str, JsonValue] = Field(default={}, description="The built-in probe's options.")
+    files: Texts = Field(default=(), description="Globs in .gitignore syntax; `!` leaves files out.")
+    kinds: Annotated[tuple[Kind, ...], BeforeValidator(_listed)] = Field(
+        default=(), description="The classes of file to read."
+    )
+    regex: str | None = Field(default=None, min_length=1, description="Searched for in each file's text.")
+    pattern: Text | None = Field(default=None, description="An ast-grep pattern, such as `print($$$)`.")
+    language: Annotated[str, AnyCase] | None = Field(default=None, description="Only files in this language.")
+    must: Annotated[Literal["match", "match-each", "not-match"], AnyCase] | None = Field(
+        default=None, description="What passes: a match in some file, a match in each file, or no match."
+    )
+
+    @model_validator(mode="after")
+    def _one_way_to_look(self) -> Self:
+        declared = [key for key in ("files", "kinds", "regex", "pattern", "language", "must") if getattr(self, key)]
+        if self.builtin and declared:
+            raise Mistake(f"a `builtin` probe takes only `options`. Remove `{declared[0]}`", declared[0])
+        if self.options and not self.builtin:
+            raise Mistake("only a `builtin` probe takes `options`", "options")
+        if not self.builtin and set(declared) <= {"must"}:
+            raise Mistake("a probe needs `files`, `regex`, `pattern` or `builtin`")
+        if self.regex and self.pattern:
+            raise Mistake("give `regex` or `pattern`, not both", "pattern")
+        if self.pattern and not self.language:
+            raise Mistake("a `pattern` needs the `language` that it is written in", "pattern")
+        if self.must == "match-each" and not (self.regex or self.pattern):
+            raise Mistake("`match-each` needs a `regex` or a `pattern`", "must")
+        return self
+
+
+def _globs_alone(value: object) -> object:
+    if isinstance(value, str) and " " in value.strip():
+        raise ValueError("give globs or a probe, such as `{files: ['*.py']}`. A condition in words belongs in `expect`")
+    return {"files": value} if isinstance(value, str | list) else value
+
+
+Finder = Annotated[ProbeSpec, BeforeValidator(_globs_alone, json_schema_input_type=ProbeSpec | str | list[str])]
 
 
 class Check(Spec):
-    id: str
-    expect: str
-    severity: Severity | None = None
-    fix: str = ""
-    guidance: str = ""
-    """The brief to the model: what counts, what does not, and when to say that it cannot tell."""
-    probe: ProbeSpec | None = None
-    """Decides the check."""
-    leads: ProbeSpec | None = None
-    """Finds places for the model to confirm or dismiss."""
-    start_from: ProbeSpec | None = None
-    """For a judged check: finds what the model should read first, or says that the check does not apply."""
+    """One checkbox of a rule. With neither `probe` nor `leads`, a model investigates it."""
+
+    id: Id
+    expect: Text = Field(description="What is true when the check passes, in one sentence.")
+    severity: Level | None = Field(default=None, description="The rule's, unless given.")
+    fix: str = Field(default="", description="What to do about a failure.")
+    guidance: str = Field(
+        default="", description="The brief to the model: what counts, what does not, and when it cannot tell."
+    )
+    probe: ProbeSpec | None = Field(default=None, description="Decides the check, with no model.")
+    leads: Finder | None = Field(default=None, description="Finds places for the model to confirm or dismiss.")
+    start_from: Finder | None = Field(default=None, description="Finds what the model should read first.")
+
+    @model_validator(mode="after")
+    def _one_probe(self) -> Self:
+        given = [key for key in ("probe", "leads", "start_from") if getattr(self, key)]
+        if len(given) > 1:
+            raise Mistake(f"give `{given[0]}` or `{given[1]}`, not both. Use a second check", given[1])
+        if self.probe and not self.probe.builtin and not self.probe.must:
+            raise Mistake("say what passes: add `must: match`, `must: match-each` or `must: not-match`", "probe")
+        if self.start_from and self.start_from.must:
+            raise Mistake("`start_from` decides nothing. Remove `must`", "start_from", "must")
+        return self
 
     @property
     def kind(self) -> CheckKind:
         return "code" if self.probe else "lead" if self.leads else "judged"
 
+    @property
+    def probe_key(self) -> str:
+        return {"code": "probe", "lead": "leads", "judged": "start_from"}[self.kind]
+
+    @property
+    def probe_spec(self) -> ProbeSpec | None:
+        return self.probe or self.leads or self.start_from
+
+    @property
+    def reads_fields(self) -> bool:
+        """Whether its probe checks the rule's fields, and so runs after the model has extracted them."""
+        return bool(self.probe and self.probe.builtin and self.probe.builtin.startswith("fields."))
+
 
 class FieldSpec(Spec):
-    """A typed value to extract. `min` and `max` bound a number's value, a text's length or a list's size."""
+    """A typed value to extract."""
 
-    type: Literal["text", "enum", "list", "integer", "decimal", "date", "boolean", "object"]
-    description: str = ""
-    values: tuple[str, ...] = ()
-    min: float | None = None
-    max: float | None = None
-    items: "FieldSpec | None" = None
-    fields: "dict[str, FieldSpec]" = {}
-    required: bool = False
-    """Otherwise a value that the source does not give is null."""
-    by: Literal["model", "code"] = "model"
+    type: FieldType
+    description: str = Field(default="", description="Tells the model what to extract.")
+    values: Texts = Field(default=(), description="An enum's choices.")
+    min: float | None = Field(default=None, description="The least value, text length or list size.")
+    max: float | None = Field(default=None, description="The greatest value, text length or list size.")
+    items: "FieldSpec | None" = Field(default=None, description="The type of a list's items: text unless given.")
+    fields: "dict[Id, FieldSpec]" = Field(default={}, description="An object's members.")
+    required: bool = Field(default=False, description="Otherwise a value that the source does not give is null.")
+    by: Literal["model", "code"] = Field(default="model", description="`code`: only a built-in probe fills it.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _type_alone(cls, value: object) -> object:
+        return {"type": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _keys_suit_the_type(self) -> Self:
+        for key, owner in (("values", "enum"), ("items", "list"), ("fields", "object")):
+            if getattr(self, key) and self.type != owner:
+                raise Mistake(f"`{key}` goes with `type: {owner}`", key)
+            if not getattr(self, key) and self.type == owner != "list":
+                raise Mistake(f"`type: {owner}` needs `{key}`", "type")
+        bounds = [bound for bound in (self.min, self.max) if bound is not None]
+        if bounds and self.type not in ("text", "list", "integer", "decimal"):
+            raise Mistake(f"`type: {self.type}` takes no `min` or `max`", "type")
+        if bounds != sorted(bounds):
+            raise Mistake("`min` is greater than `max`", "min")
+        if self.type in ("text", "list") and any(bound < 0 for bound in bounds):
+            raise Mistake("a length cannot be negative", "min")
+        return self
 
 
 class Rule(Spec):
-    id: str
-    title: str
+    """A standard, as a list of checks."""
+
+    id: Id
+    title: Text
     checks: tuple[Check, ...]
-    version: str = "1"
-    pass_id: str = Field(default="main", alias="pass")
-    needs: tuple[str, ...] = ()
-    severity: Severity = "major"
-    why: str = ""
-    applies_when: ProbeSpec | None = None
-    min_reasoning: int = 20
-    fields: dict[str, FieldSpec] = {}
-    requires_human_approval: bool = False
-    second_opinion: bool = False
+    version: Version = "1"
+    pass_id: Id = Field(default="main", alias="pass", description="The pass that the rule runs in.")
+    needs: Ids = Field(default=(), description="Rules that run first, and whose results this one sees.")
+    severity: Level = "major"
+    why: str = Field(default="", description="Why the standard matters.")
+    applies_when: Finder | None = Field(default=None, description="The rule applies only if this finds something.")
+    min_reasoning: int = Field(default=20, ge=0, le=2000, description="The fewest characters of a model's reasoning.")
+    fields: dict[Id, FieldSpec] = Field(default={}, description="Typed values to extract, by name.")
+    requires_human_approval: bool = Field(default=False, description="Results count once a reviewer decides them.")
+    second_opinion: bool = Field(default=False, description="A fresh agent must confirm a model's `fail`.")
+
+    @model_validator(mode="after")
+    def _distinct_checks(self) -> Self:
+        if not self.checks:
+            raise Mistake("a rule needs at least one check", "checks")
+        seen: Counter[str] = Counter()
+        for index, check in enumerate(self.checks):
+            seen[check.id] += 1
+            if seen[check.id] > 1:
+                raise Mistake(f"duplicate check ID `{check.id}`. Rename one", "checks", index, "id")
+        return self
 
     def severity_of(self, check: Check) -> Severity:
         return check.severity or self.severity
@@ -82,23 +215,25 @@ class Rule(Spec):
 
 
 class LoopThresholds(Spec):
-    repeats: int = 3
-    window: int = 12
-    same_tool_in_window: int = 11
-    alternations: int = 3
+    """When an agent is warned that it goes round in circles."""
+
+    repeats: int = Field(default=3, ge=2)
+    window: int = Field(default=12, ge=2, le=10_000)
+    same_tool_in_window: int = Field(default=11, ge=2)
+    alternations: int = Field(default=3, ge=2, le=10_000)
 
 
 class Pass(Spec):
     """A group of rules, and the configuration of their agents."""
 
-    id: str
-    after: tuple[str, ...] = ()
-    model: str | None = None
-    extraction_model: str | None = None
-    max_turns: int = 8
-    max_tool_calls: int = 24
-    max_output_tokens: int | None = None
-    loop: LoopThresholds = LoopThresholds()
+    id: Id
+    after: Ids = Field(default=(), description="Passes whose rules run first.")
+    model: Text | None = None
+    extraction_model: Text | None = None
+    max_turns: int = Field(default=8, ge=0)
+    max_tool_calls: int = Field(default=24, ge=0)
+    max_output_tokens: int | None = Field(default=None, ge=1)
+    loop: LoopThresholds = Field(default_factory=LoopThresholds)
 
 
 class Pack(Spec):
@@ -109,9 +244,15 @@ class Pack(Spec):
     passes: tuple[Pass, ...]
     rules: tuple[Rule, ...]
     gate: Gate = Gate()
+    left_out: tuple[str, ...] = ()
+    """IDs of rules that were loaded, then deselected or switched off. Naming one is no mistake."""
 
     def rule(self, rule_id: str) -> Rule:
         return next(rule for rule in self.rules if rule.id == rule_id)
 
     def pass_of(self, rule: Rule) -> Pass:
         return next(entry for entry in self.passes if entry.id == rule.pass_id)
+
+    def without(self, rule_ids: set[str]) -> "Pack":
+        kept = tuple(rule for rule in self.rules if rule.id not in rule_ids)
+        return self.model_copy(update={"rules": kept, "left_out": tuple(sorted({*self.left_out, *rule_ids}))})

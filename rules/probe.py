@@ -16,6 +16,8 @@ class ProbeContext:
     snapshot: Snapshot
     syntax: SyntaxIndex
     predecessors: Mapping[str, RuleResult] = field(default_factory=dict)
+    extracted: RuleResult | None = None
+    """For the `fields.*` probes, which run after the model: the rule's own result so far."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,203 @@
+"""Reads packs, joins them into one, and refuses any that could not run."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from repojudge import limits
+from repojudge.documents import Document, parse_yaml, read_yaml_file
+from repojudge.errors import UsageError
+from repojudge.results import Gate
+from repojudge.rules.graph import predecessors
+from repojudge.rules.layout import BUILTIN, layout_of
+from repojudge.rules.mistakes import refuse, suggestion, validated
+from repojudge.rules.model import Id, Mistake, Pack, Pass, Rule, Spec, Text, Version
+from repojudge.rules.overrides import GateChange, RuleChange, overridden
+from repojudge.rules.registry import probe_mistakes
+
+PassEntry = Annotated[
+    Pass,
+    BeforeValidator(
+        lambda value: {"id": value} if isinstance(value, str) else value, json_schema_input_type=Pass | str
+    ),
+]
+
+
+class PackFile(Spec):
+    """What the rules of a folder share."""
+
+    name: Text | None = None
+    version: Version = "1"
+    passes: tuple[PassEntry, ...] = ()
+    gate: GateChange = Field(default_factory=GateChange)
+    overrides: dict[Id, RuleChange] = Field(default={}, description="Changes to the rules of other packs, by ID.")
+    requires_human_approval: bool = Field(default=False, description="Sets it for every rule of this pack.")
+
+
+@dataclass(frozen=True, slots=True)
+class _Source:
+    name: str
+    settings: PackFile
+    document: Document
+    rules: tuple[tuple[Rule, Document], ...]
+
+
+def load_pack(sources: Sequence[str]) -> Pack:
+    """Each source is `builtin`, a folder or a rule file. Later packs win on the gate, passes and overrides."""
+    distinct = {source if source == BUILTIN else str(Path(source).absolute()): source for source in sources}
+    read = [_read(source) for source in distinct.values() or [BUILTIN]]
+    documents = _rule_documents(read)
+    passes = _passes(read)
+    order = {name: index for index, name in enumerate(passes)}
+    gate = Gate()
+    for source in read:
+        gate = source.settings.gate.applied_to(gate)
+    pack = Pack(
+        name="+".join(source.name for source in read),
+        version="+".join(source.settings.version for source in read),
+        passes=tuple(passes.values()),
+        rules=tuple(sorted((rule for source in read for rule, _ in source.rules), key=lambda r: order[r.pass_id])),
+        gate=gate,
+    )
+    _check_needs(pack, documents)
+    for source in read:
+        pack = _with_overrides(pack, source)
+    if not pack.rules:
+        raise UsageError(f"{', '.join(sources)} holds no rule to run. Start one with `repojudge rules new ID`.")
+    return pack
+
+
+def select(pack: Pack, only: Sequence[str], skip: Sequence[str]) -> Pack:
+    """The pack cut down to the rules or passes that `only` names, less those that `skip` names."""
+    known = [*(rule.id for rule in pack.rules), *(entry.id for entry in pack.passes), *pack.left_out]
+    refuse(
+        [
+            f"{flag}: there is no rule or pass `{name}`. {suggestion(name, known)}"
+            for flag, names in (("--only", only), ("--skip", skip))
+            for name in names
+            if name not in known
+        ]
+    )
+    named = {rule.id: {rule.id, rule.pass_id} for rule in pack.rules}
+    dropped = {key for key, names in named.items() if (only and names.isdisjoint(only)) or not names.isdisjoint(skip)}
+    if len(dropped) == len(pack.rules):
+        raise UsageError("No rule is left to run. Change --only or --skip, or switch the rules on in the policy.")
+    return pack.without(dropped)
+
+
+def _read(source: str) -> _Source:
+    layout = layout_of(source)
+    document = read_yaml_file(layout.pack_file) if layout.pack_file else parse_yaml("", source)
+    settings = validated(PackFile, document)
+    rules, mistakes = [], []
+    for path in layout.rule_files:
+        try:
+            # Checking the built-in probes would import them all; `rules test` does run each.
+            rule, written = read_rule(path, check_probes=source != BUILTIN)
+        except UsageError as error:
+            mistakes.append(str(error))
+            continue
+        approval = rule.requires_human_approval or settings.requires_human_approval
+        rules.append((rule.model_copy(update={"requires_human_approval": approval}), written))
+    refuse(mistakes)
+    return _Source(settings.name or layout.name, settings, document, tuple(rules))
+
+
+def read_rule(path: Path, *, check_probes: bool = True) -> tuple[Rule, Document]:
+    """One rule file on its own: what it says of other rules and passes is not checked."""
+    document = read_yaml_file(path)
+    if document.data is None:
+        raise UsageError(f"{path}:1: the file is empty. A rule needs `id`, `title` and `checks`.")
+    rule = validated(Rule, document)
+    if check_probes:
+        refuse([f"{document.where(*mistake.keys)}: {mistake}" for mistake in probe_mistakes(rule)])
+    return rule, document
+
+
+def _rule_documents(sources: Iterable[_Source]) -> dict[str, Document]:
+    documents: dict[str, Document] = {}
+    for rule, document in (entry for source in sources for entry in source.rules):
+        if rule.id in documents:
+            raise UsageError(
+                f"{document.where('id')}: duplicate rule ID `{rule.id}`, first given at "
+                f"{documents[rule.id].where('id')}. Rename one, or change the first with `overrides` in pack.yaml."
+            )
+        documents[rule.id] = document
+    if len(documents) > limits.PACK_RULES:
+        raise UsageError(f"The packs hold {len(documents):,} rules; the most is {limits.PACK_RULES}. Run fewer.")
+    return documents
+
+
+def _passes(sources: Sequence[_Source]) -> dict[str, Pass]:
+    """The declared passes, then those that rules name in a pack that declares none."""
+    passes: dict[str, Pass] = {}
+    places: dict[str, str] = {}
+    for source in sources:
+        own: set[str] = set()
+        for index, entry in enumerate(source.settings.passes):
+            if entry.id in own:
+                raise UsageError(f"{source.document.where('passes', index)}: duplicate pass ID `{entry.id}`.")
+            own.add(entry.id)
+            given = {key: getattr(entry, key) for key in entry.model_fields_set}
+            passes[entry.id] = passes.get(entry.id, entry).model_copy(update=given)
+            if entry.after:
+                places[entry.id] = source.document.where("passes", index, "after")
+    for source in sources:
+        for rule, document in source.rules:
+            if rule.pass_id not in passes and source.settings.passes and "pass_id" in rule.model_fields_set:
+                hint = suggestion(rule.pass_id, passes)
+                raise UsageError(f"{document.where('pass')}: pack.yaml declares no pass `{rule.pass_id}`. {hint}")
+            passes.setdefault(rule.pass_id, Pass(id=rule.pass_id))
+    for entry in passes.values():
+        for name in entry.after:
+            if name not in passes:
+                raise UsageError(f"{places[entry.id]}: there is no pass `{name}`. {suggestion(name, passes)}")
+    if cycle := _cycle({entry.id: entry.after for entry in passes.values()}):
+        raise UsageError(f"{places[cycle[0]]}: the passes form a cycle: {' -> '.join(cycle)}. Remove one `after`.")
+    return passes
+
+
+def _check_needs(pack: Pack, documents: Mapping[str, Document]) -> None:
+    mistakes = []
+    for rule in pack.rules:
+        for index, name in enumerate(rule.needs):
+            place = documents[rule.id].where("needs", index)
+            if name == rule.id:
+                mistakes.append(f"{place}: `{name}` needs itself, which is a cycle: {name} -> {name}. Remove it.")
+            elif name not in documents:
+                hint = suggestion(name, (other for other in documents if other != rule.id))
+                mistakes.append(f"{place}: `needs` names `{name}`, which is not a rule. {hint}")
+    refuse(mistakes)
+    if cycle := _cycle(predecessors(pack)):
+        culprit = next(name for name, other in pairwise(cycle) if other in pack.rule(name).needs)
+        raise UsageError(
+            f"{documents[culprit].where('needs')}: the rules wait for each other in a cycle: {' -> '.join(cycle)}. "
+            "Remove one `needs`, or move a rule to another pass."
+        )
+
+
+def _cycle(waits_for: Mapping[str, Sequence[str]]) -> list[str]:
+    """Names that each wait for the next, ending with the first again."""
+    try:
+        TopologicalSorter(waits_for).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1]))
+    return []
+
+
+def _with_overrides(pack: Pack, source: _Source) -> Pack:
+    known = [*(rule.id for rule in pack.rules), *pack.left_out]
+    for name, change in source.settings.overrides.items():
+        try:
+            if name not in known:
+                hint = f"{suggestion(name, known)} " if known else ""
+                raise Mistake(f"there is no rule `{name}`. {hint}To change a built-in rule, add `--rules builtin`.")
+            pack = overridden(pack, name, change)
+        except Mistake as mistake:
+            raise UsageError(f"{source.document.where('overrides', name, *mistake.keys)}: {mistake}") from None
+    return pack
