@@ -40,6 +40,8 @@ class RunOptions(BaseModel):
     second_opinion: Names = ()
     """Rule IDs and severities whose model-decided failures a fresh agent must confirm."""
     second_opinion_model: str | None = None
+    prompt_version: str | None = None
+    """Unset means the newest."""
     api_base: str | None = None
     prices: dict[str, Price] = {}
     max_tokens: Tokens | None = None
@@ -52,6 +54,8 @@ class RunOptions(BaseModel):
     baseline: str | None = None
     no_reuse: bool = False
     ignore_repo_policy: bool = False
+    policy_ref: str | None = None
+    """A git ref whose `.repojudge.yaml` applies in place of the evaluated one, so that a change cannot loosen its gate."""
 
     @field_validator("api_base")
     @classmethod

@@ -63,6 +63,8 @@ def finish(connection: Connection, result: EvaluationResult) -> None:
     connection.execute(
         update(evaluations).where(evaluations.c.id == evaluation.id).values(state="finished", finished_at=ended)
     )
+    if evaluation.parent_id is None:
+        reviews.record_proposals(connection, evaluation, result)
     effective = refresh_verdict(connection, evaluation.id)
     if evaluation.parent_id is None:
         outbox.announce(connection, require_evaluation(connection, evaluation.id, None), effective)
