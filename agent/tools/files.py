@@ -1,0 +1,127 @@
+"""`get_file`, `get_files` and `list_files`."""
+
+from typing import Annotated
+
+from pydantic import AliasChoices, Field
+
+from repojudge import limits
+from repojudge.agent.tools.arguments import (
+    Arguments,
+    FilePath,
+    Offset,
+    Text,
+    Texts,
+    ToolError,
+    existing_file,
+    relative,
+    scope,
+)
+from repojudge.agent.tools.context import ToolContext
+from repojudge.agent.tools.output import ENTRIES_CHARS, fitting, labelled, numbered, page
+from repojudge.source.snapshot import File, Snapshot
+
+_LISTED = 150
+
+
+class GetFile(Arguments):
+    """Read a file with line numbers. Give a range to read only what you need."""
+
+    path: FilePath
+    start_line: int = Field(default=1, ge=0, validation_alias=AliasChoices("start_line", "start"))
+    end_line: int = Field(default=0, ge=-1, validation_alias=AliasChoices("end_line", "end"))
+
+
+class GetFiles(Arguments):
+    """Read up to ten short files at once, with line numbers."""
+
+    paths: Annotated[Texts, Field(min_length=1, validation_alias=AliasChoices("paths", "file_paths", "files", "path"))]
+
+
+class ListFiles(Arguments):
+    """List a folder, as deep as fits, or the files that match a glob. Files that are not source show their class."""
+
+    path: Text = Field(
+        default="",
+        validation_alias=AliasChoices("path", "directory", "dir", "folder"),
+        description="A folder. Default: the root.",
+    )
+    pattern: Text = Field(
+        default="", validation_alias=AliasChoices("pattern", "glob"), description="A glob, such as *.sql or src/**/api*"
+    )
+    offset: Offset = 0
+
+
+def get_file(context: ToolContext, call: GetFile) -> str:
+    return _read(context.snapshot, call.path, max(call.start_line, 1), call.end_line, ENTRIES_CHARS)
+
+
+def get_files(context: ToolContext, call: GetFiles) -> str:
+    wanted = list(dict.fromkeys(call.paths))
+    paths = wanted[: limits.TOOL_FILES_PER_CALL]
+    parts = dict.fromkeys(paths, "")
+    room = ENTRIES_CHARS - sum(len(path) + 100 for path in paths)
+    # Short files go first, and leave their share of the room to the long ones.
+    sizes = {path: len(context.snapshot.text(path)) if path in context.snapshot.files else 0 for path in paths}
+    for done, path in enumerate(sorted(paths, key=sizes.__getitem__)):
+        try:
+            parts[path] = _read(context.snapshot, path, 1, 0, max(room // (len(paths) - done), 100))
+        except ToolError as error:
+            parts[path] = f"Error: {error}"
+        room -= len(parts[path])
+    more = [f"[Only the first {len(paths)} files were read. Ask again for the rest.]"] if wanted != paths else []
+    return "\n\n".join([*parts.values(), *more])
+
+
+def _read(snapshot: Snapshot, path: str, start: int, end: int, room: int) -> str:
+    file = snapshot.files[existing_file(snapshot, path)]
+    lines = snapshot.lines(file.path)
+    if not lines:
+        why = "is binary or too large to read" if file.size and file.kind in ("binary", "generated") else "is empty"
+        return f"{labelled(file)} {why}."
+    if start > len(lines):
+        raise ToolError(f"{file.path} ends at line {len(lines)}.")
+    if 0 < end < start:
+        raise ToolError("end_line is before start_line.")
+    last = min(end, len(lines)) if end > 0 else len(lines)
+    shown, cut = fitting((numbered(number, lines[number - 1]) for number in range(start, last + 1)), room=room)
+    if cut:
+        shown.append(
+            f"[Lines {start + len(shown)}-{last} were left out. Call get_file with start_line={start + len(shown)}.]"
+        )
+    elif last == len(lines):
+        shown.append("[End of file]")
+    return "\n".join([labelled(file), *shown])
+
+
+def list_files(context: ToolContext, call: ListFiles) -> str:
+    snapshot, folder = context.snapshot, relative(call.path)
+    inside, matches = scope(snapshot, folder), scope(snapshot, call.pattern)
+    prefix = f"{folder}/" if folder else ""
+    files = [
+        file
+        for path, file in snapshot.files.items()
+        if inside(path) and (matches(path) or matches(path.removeprefix(prefix)))
+    ]
+    is_folder = not call.pattern and all(file.path.startswith(prefix) for file in files)
+    entries = _tree(files, prefix.count("/")) if is_folder else map(labelled, files)
+    return page(
+        entries, call.offset, _LISTED, empty=f"No file matches {prefix + call.pattern if call.pattern else folder}."
+    )
+
+
+def _tree(files: list[File], above: int) -> list[str]:
+    """The deepest listing that fits one answer. Folders that it does not open end in a slash."""
+    listing = _folded(files, above + 1)
+    for depth in range(above + 2, max((file.path.count("/") + 2 for file in files), default=0)):
+        deeper = _folded(files, depth)
+        if fitting(deeper, _LISTED)[1]:
+            break
+        listing = deeper
+    return listing
+
+
+def _folded(files: list[File], depth: int) -> list[str]:
+    split = ((file, file.path.split("/", depth)) for file in files)
+    return list(
+        dict.fromkeys("/".join(parts[:depth]) + "/" if parts[depth:] else labelled(file) for file, parts in split)
+    )

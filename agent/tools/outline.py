@@ -1,0 +1,56 @@
+"""`analyze_ast`."""
+
+from collections.abc import Iterator
+
+from repojudge.agent.tools.arguments import Arguments, FilePath, Offset, ToolError, existing_file
+from repojudge.agent.tools.context import ToolContext
+from repojudge.agent.tools.output import LINE_CHARS, labelled, page
+from repojudge.source.syntax.facts import Call, FileFacts, Function, Import
+
+_ENTRIES = 200
+
+
+class AnalyzeAst(Arguments):
+    """Outline a source file: its imports, classes and functions, with their lines and complexity."""
+
+    path: FilePath
+    offset: Offset = 0
+
+
+def analyze_ast(context: ToolContext, call: AnalyzeAst) -> str:
+    file = context.snapshot.files[existing_file(context.snapshot, call.path)]
+    facts = context.syntax.facts(file.path)
+    if facts is None:
+        raise ToolError(f"{labelled(file)} was not parsed. Read it with get_file.")
+    entries = (text[:LINE_CHARS] for _, text in sorted(_entries(facts), key=lambda entry: entry[0]))
+    return f"{labelled(file)}\n" + page(entries, call.offset, _ENTRIES, empty="No imports, classes or functions.")
+
+
+def _entries(facts: FileFacts) -> Iterator[tuple[int, str]]:
+    if facts.error_line:
+        yield 0, f"[Line {facts.error_line} has a syntax error, so this outline may be incomplete.]"
+    for imported in facts.imports:
+        yield imported.line, f"{imported.line}: {_import(imported)}"
+    for class_ in facts.classes:
+        bases = f"({', '.join(class_.bases)})" if class_.bases else ""
+        yield (
+            class_.line,
+            f"{class_.line}-{class_.end_line}: {_decorators(class_.decorators)}class {class_.name}{bases}",
+        )
+    for function in facts.functions:
+        if function.name or function.title:
+            yield function.line, f"{function.line}-{function.end_line}: {_function(function)}"
+
+
+def _import(imported: Import) -> str:
+    names = f" ({', '.join(imported.names)})" if imported.names else ""
+    return f"import {imported.module}{names}" + ("" if imported.kind == "load" else f", {imported.kind}")
+
+
+def _function(function: Function) -> str:
+    parameters = f"({', '.join(parameter.name for parameter in function.parameters)})" if function.name else ""
+    return f"{_decorators(function.decorators)}{function.label}{parameters}, complexity {function.complexity}"
+
+
+def _decorators(decorators: tuple[Call, ...]) -> str:
+    return "".join(f"@{decorator.callee} " for decorator in decorators)
