@@ -36,7 +36,7 @@ def layout_of(source: str) -> Layout:
     rules = sorted(set(files) - {*packs, *examples})
     if len(packs) > 1:
         raise UsageError(f"{source} holds several packs: {packs[0]} and {packs[1]}. Name the folder of each.")
-    if not rules and not packs:
+    if not files:
         raise UsageError(f"{source} holds no rule file (*.yaml or *.yml). Start one with `repojudge rules new ID`.")
     if len(rules) > limits.PACK_RULES:
         raise UsageError(f"{source} holds {len(rules):,} rule files; the most is {limits.PACK_RULES}. Split the pack.")
@@ -57,3 +57,7 @@ def _yaml_files(root: Path) -> list[Path]:
         inner[:] = [name for name in inner if not name.startswith(".") and name != _INPUT_FOLDER]
         files += [Path(folder, name) for name in names if name.lower().endswith(_SUFFIXES) and name[0] != "."]
     return sorted(files)
+
+
+def builtin_rule_ids() -> set[str]:
+    return {path.stem for path in layout_of(BUILTIN).rule_files}

@@ -42,7 +42,7 @@ CheckChange = Annotated[CheckOverride, BeforeValidator(_switch_alone, json_schem
 class RuleOverride(CheckOverride):
     """Changes to a rule. Its severity and options reach each check that has them; `checks` goes further."""
 
-    checks: dict[Id, CheckChange] = {}
+    checks: dict[Id, CheckChange] = Field(default={}, description="By check ID: `off`, or changes to the check.")
 
 
 RuleChange = Annotated[RuleOverride, BeforeValidator(_switch_alone, json_schema_input_type=RuleOverride | Switch)]

@@ -1,0 +1,108 @@
+"""Labelled examples: small repositories, each with the true answer to some of a rule's checks."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Literal, Self
+
+import yaml
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
+
+from repojudge.documents import read_yaml_file
+from repojudge.errors import UsageError
+from repojudge.rules.layout import layout_of, rule_file_stem
+from repojudge.rules.loader import read_rule
+from repojudge.rules.mistakes import refuse, validated
+from repojudge.rules.model import AnyCase, Id, Mistake, Spec, Text, Texts
+
+
+class Expected(Spec):
+    """The true answer to one check."""
+
+    status: Annotated[Literal["pass", "fail", "not_applicable", "not_assessed"], AnyCase]
+    at: Texts | None = Field(default=None, description="Exactly where the findings or leads start, as `path:line`.")
+
+
+def _status_alone(value: object) -> object:
+    return {"status": value} if isinstance(value, str) else value
+
+
+class ExampleEntry(Spec):
+    """A small repository and its labels. A model sees the files and nothing else."""
+
+    name: Text
+    files: dict[str, Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]]
+    expect: dict[Id, Annotated[Expected, BeforeValidator(_status_alone, json_schema_input_type=Expected | str)]] = (
+        Field(default={}, description="By check ID: a status, or `{status, at}`.")
+    )
+    fields: dict[Id, JsonValue] = Field(default={}, description="The true values of the rule's fields.")
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not self.expect and not self.fields:
+            raise Mistake("an example needs `expect` or `fields`", "name")
+        for path in self.files:
+            if path != PurePosixPath(path).as_posix() or path.startswith("/") or ".." in path.split("/"):
+                raise Mistake(f"write `{path}` as a plain relative path, such as `app/orders.py`", "files", path)
+        return self
+
+
+class ExampleFile(Spec):
+    """The examples of one rule."""
+
+    rule: Id | None = Field(default=None, description="The rule's ID, where its file is not beside this one.")
+    examples: tuple[ExampleEntry, ...]
+
+
+class Example(ExampleEntry):
+    rule_id: str
+    origin: str = ""
+    """Where it is written, as `path:line`."""
+
+
+def load_examples(sources: Sequence[str], only: Collection[str] | None = None) -> list[Example]:
+    """The examples in these packs, of all rules or of those with the IDs in `only`."""
+    examples, mistakes = [], []
+    owners: dict[Path, tuple[Path, Path | None]] = {}
+    for layout in map(layout_of, sources):
+        beside = {path.with_suffix(""): path for path in layout.rule_files}
+        owners |= {p.resolve(): (p, beside.get(p.with_name(rule_file_stem(p)))) for p in layout.example_files}
+    for path, rule_file in owners.values():
+        try:
+            owner = read_rule(rule_file, check_probes=False)[0].id if rule_file else None
+            if only is None or owner is None or owner in only:
+                examples += [e for e in _read(path, owner or rule_file_stem(path)) if only is None or e.rule_id in only]
+        except UsageError as error:
+            mistakes.append(str(error))
+    refuse(mistakes)
+    return examples
+
+
+def _read(path: Path, rule_id: str) -> list[Example]:
+    document = read_yaml_file(path)
+    written = validated(ExampleFile, document)
+    return [
+        Example(**dict(entry), rule_id=written.rule or rule_id, origin=document.where("examples", index))
+        for index, entry in enumerate(written.examples)
+    ]
+
+
+class _Writer(yaml.SafeDumper):
+    """Writes file contents as blocks, so that they read as code."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Writer.add_representer(str, _Writer.represent_text)
+
+
+def examples_yaml(rule_id: str, examples: Iterable[ExampleEntry]) -> str:
+    """The text of `RULE-ID.examples.yaml`, which `load_examples` reads back to the same examples."""
+    entries: list[Mapping[str, object]] = [
+        example.model_dump(mode="json", include=set(ExampleEntry.model_fields), exclude_defaults=True)
+        for example in examples
+    ]
+    return yaml.dump({"rule": rule_id, "examples": entries}, Dumper=_Writer, sort_keys=False, allow_unicode=True)

@@ -1,0 +1,151 @@
+"""The policy that a repository keeps for itself. It tunes and waives rules; it cannot add one or touch a setting."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from repojudge.documents import Document, parse_yaml
+from repojudge.errors import UsageError
+from repojudge.rules.ignores import ignore_comments
+from repojudge.rules.layout import builtin_rule_ids
+from repojudge.rules.mistakes import nearest, validated
+from repojudge.rules.model import Id, Mistake, Pack, Spec, Text, Texts
+from repojudge.rules.overrides import GateChange, RuleChange, RuleOverride, described, overridden
+from repojudge.rules.search import check_globs
+from repojudge.settings.options import RunOptions
+from repojudge.source.snapshot import Snapshot
+
+POLICY_FILES = (".repojudge.yaml", ".repojudge.yml")
+
+# A name this like a real rule's is a slip. Any other may belong to a pack that is not loaded this time.
+_SLIP = 0.8
+
+
+class WaiverEntry(Spec):
+    """Sets findings aside. They stay in the result, with the reason."""
+
+    rule: Text = Field(description="A rule's ID, or `rule/check`.")
+    reason: Text
+    files: Texts = Field(default=(), description="Globs in .gitignore syntax. Without any, the whole repository.")
+    expires: Annotated[date, BeforeValidator(str)] | None = Field(
+        default=None, description="The last day on which it holds, in UTC."
+    )
+
+
+class PolicyFile(Spec):
+    """A repository's policy."""
+
+    rules: dict[Id, RuleChange] = Field(default={}, description="By ID: `off`, or changes to the rule.")
+    exclude: Texts = Field(default=(), description="Files that no rule sees, as globs in .gitignore syntax.")
+    gate: GateChange = Field(default_factory=GateChange)
+    waivers: tuple[WaiverEntry, ...] = ()
+
+
+class Waiver(Spec):
+    rule: str
+    check: str = ""
+    reason: str
+    origin: str
+    files: tuple[str, ...] = ()
+    expires: date | None = None
+    place: tuple[str, int] | None = None
+    """The path and line that a comment covers."""
+
+    @property
+    def target(self) -> str:
+        return f"{self.rule}/{self.check}" if self.check else self.rule
+
+
+class Policy(Spec):
+    rules: dict[str, RuleOverride] = Field(default={})
+    origins: dict[str, str] = Field(default={})
+    """Where each entry of `rules` is written."""
+    exclude: tuple[str, ...] = ()
+    gate: GateChange = Field(default_factory=GateChange)
+    waivers: tuple[Waiver, ...] = ()
+
+
+def read_policy(snapshot: Snapshot) -> Policy:
+    """The policy file at the snapshot's root, and the waivers in its comments."""
+    names = [name for name in POLICY_FILES if name in snapshot.files]
+    if len(names) > 1:
+        raise UsageError(f"The repository has both {names[0]} and {names[1]}. Keep one.")
+    for skipped in snapshot.skipped:
+        if skipped.path in POLICY_FILES and not names:
+            raise UsageError(f"{skipped.path} cannot be read ({skipped.reason}). Fix it, or pass --ignore-repo-policy.")
+    document = parse_yaml(snapshot.text(names[0]), names[0]) if names else parse_yaml("", POLICY_FILES[0])
+    written = _checked(document)
+    waivers = [
+        Waiver(**entry.model_dump() | _target(entry.rule), origin=document.where("waivers", index))
+        for index, entry in enumerate(written.waivers)
+    ]
+    waivers += [
+        Waiver(**_target(c.target), reason=c.reason, origin=f"{c.path}:{c.line}", place=(c.path, c.covers))
+        for c in ignore_comments(snapshot.without(written.exclude) if written.exclude else snapshot)
+    ]
+    origins = {name: document.where("rules", name) for name in written.rules}
+    return Policy(rules=written.rules, origins=origins, exclude=written.exclude, gate=written.gate, waivers=waivers)
+
+
+def _target(name: str) -> dict[str, str]:
+    rule, _, check = name.partition("/")
+    return {"rule": rule, "check": check}
+
+
+def _checked(document: Document) -> PolicyFile:
+    for key in document.data if isinstance(document.data, dict) else ():
+        if key.replace("-", "_") in RunOptions.model_fields.keys() - PolicyFile.model_fields.keys():
+            raise UsageError(
+                f"{document.where(key)}: `{key}` is a setting, which a repository cannot make. "
+                "Remove it, and give it as a flag, a REPOJUDGE_* variable or in the --config file."
+            )
+    written = validated(PolicyFile, document)
+    try:
+        check_globs(written.exclude, "exclude")
+        for index, entry in enumerate(written.waivers):
+            check_globs(entry.files, "waivers", index, "files")
+        for name, change in written.rules.items():
+            _check_thresholds(name, change)
+    except Mistake as mistake:
+        raise UsageError(f"{document.where(*mistake.keys)}: {mistake}") from None
+    return written
+
+
+def _check_thresholds(name: str, change: RuleOverride) -> None:
+    for own in (change, *change.checks.values()):
+        for option, value in own.options.items():
+            try:
+                float(str(value))
+            except ValueError:
+                message = f"a policy sets only options that are numbers. Set `{option}` in a pack's `overrides`."
+                raise Mistake(message, "rules", name) from None
+
+
+def apply_policy(pack: Pack, policy: Policy) -> tuple[Pack, tuple[str, ...]]:
+    """The pack to run, and a sentence for each thing that the policy changed."""
+    known = [*(rule.id for rule in pack.rules), *pack.left_out]
+    changes: list[str] = []
+    for name, change in policy.rules.items():
+        try:
+            if name in known:
+                pack = overridden(pack, name, change)
+                changes += described(name, change)
+            elif name not in builtin_rule_ids():
+                if near := nearest(name, known, _SLIP):
+                    raise Mistake(f"there is no rule `{name}`. Did you mean `{near}`?")
+                changes.append(f"{policy.origins[name]} names `{name}`, which is not in this pack, to no effect.")
+        except Mistake as mistake:
+            raise UsageError(f"{policy.origins[name]}: {mistake}") from None
+    if not pack.rules:
+        raise UsageError("The repository's policy switches off every rule to run. Pass --ignore-repo-policy.")
+    changes += _gate_changes(pack, policy)
+    changes += [f"Files that match {glob} are excluded." for glob in policy.exclude if not glob.startswith("!")]
+    return pack.model_copy(update={"gate": policy.gate.applied_to(pack.gate)}), tuple(changes)
+
+
+def _gate_changes(pack: Pack, policy: Policy) -> Iterator[str]:
+    for key, value in policy.gate.model_dump(exclude_none=True).items():
+        if value != (before := getattr(pack.gate, key)):
+            yield f"The gate's {key} is {str(value).removesuffix('.0')}, not {str(before).removesuffix('.0')}."

@@ -1,0 +1,192 @@
+"""Runs a rule's probes: everything that can be said without a model, and what is left for one."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from pydantic import JsonValue
+
+from repojudge import limits
+from repojudge.results import CheckResult, Evidence, FieldDetail, Lead, RuleResult, Status
+from repojudge.results.verdict import count, with_checks
+from repojudge.rules.fields import validate_value
+from repojudge.rules.model import Check, Pack, ProbeSpec, Rule
+from repojudge.rules.policy import Policy
+from repojudge.rules.probe import Observation, ProbeContext, found, not_applicable, not_assessed
+from repojudge.rules.registry import find_probe, typed_options
+from repojudge.rules.search import search
+from repojudge.rules.waivers import waive
+from repojudge.source.cite import cite
+from repojudge.source.secrets import mask
+
+_STARTS_SHOWN = 20
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """What a probe hands to the model. A lead check's leads are in its result."""
+
+    summary: str = ""
+    starts: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Probed:
+    result: RuleResult
+    open: Mapping[str, Opening] = field(default_factory=dict)
+    open_fields: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+    """Code checks that read the open fields. `settle` decides them, unless they have been marked as errors."""
+
+
+def patterns_of(pack: Pack) -> list[tuple[str, str]]:
+    specs = (spec for rule in pack.rules for spec in (rule.applies_when, *(c.probe_spec for c in rule.checks)))
+    return sorted({(spec.language, spec.pattern) for spec in specs if spec and spec.language and spec.pattern})
+
+
+def probe_rule(rule: Rule, context: ProbeContext, policy: Policy) -> Probed:
+    blank = RuleResult(
+        id=rule.id, status="not_assessed", title=rule.title, why=rule.why, pass_id=rule.pass_id,
+        severity=rule.severity, version=rule.version, digest=rule.digest, fields=dict.fromkeys(rule.fields),
+        predecessors=tuple(context.predecessors),
+    )  # fmt: skip
+    if closed := _closed_as_a_whole(rule, context):
+        return Probed(with_checks(blank, closed))
+    runs = [_run(rule, check, context) for check in rule.checks]
+    checks = [waive(rule.id, run.result, policy) for run in runs]
+    values = {name: value for run in runs for name, value in run.fields.items()}
+    details = {
+        name: FieldDetail(decided_by="code", evidence=run.result.evidence[:1]) for run in runs for name in run.fields
+    }
+    result = blank.model_copy(update={"fields": blank.fields | values, "field_details": details})
+    applies = any(check.status != "not_applicable" for check in checks)
+    return Probed(
+        _held_for_approval(rule, with_checks(result, checks)),
+        {c.id: run.opening for run, c in zip(runs, checks, strict=True) if run.opening and c.status == "not_assessed"},
+        tuple(name for name, spec in rule.fields.items() if applies and spec.by == "model" and name not in values),
+        tuple(check.id for check in rule.checks if check.reads_fields),
+    )
+
+
+def settle(rule: Rule, judged: RuleResult, context: ProbeContext, policy: Policy) -> RuleResult:
+    """After the model: decides the checks that read fields, waives findings, and holds results for approval."""
+    checks = {check.id: check for check in judged.checks}
+    extracted = any(detail.decided_by != "code" for detail in judged.field_details.values())
+    for check in rule.checks:
+        if check.reads_fields and extracted and checks[check.id].status != "error":
+            checks[check.id] = _run(rule, check, replace(context, extracted=judged)).result
+    return _held_for_approval(rule, with_checks(judged, (waive(rule.id, c, policy) for c in checks.values())))
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    result: CheckResult
+    opening: Opening | None = None
+    fields: Mapping[str, JsonValue] = field(default_factory=dict)
+
+
+def _closed_as_a_whole(rule: Rule, context: ProbeContext) -> list[CheckResult]:
+    """The rule's checks, if `applies_when` says that none of them can run."""
+    if not rule.applies_when:
+        return []
+    try:
+        seen = _observe(rule.applies_when, context)
+    except Exception as error:
+        return [_crashed(rule, check, error) for check in rule.checks]
+    if seen.outcome == "not_assessed":
+        return [_result(rule, check, "not_assessed", seen.summary) for check in rule.checks]
+    if seen.outcome == "not_applicable" or not (rule.applies_when.builtin or seen.places):
+        return [_result(rule, check, "not_applicable", seen.summary) for check in rule.checks]
+    return []
+
+
+def _observe(spec: ProbeSpec, context: ProbeContext) -> Observation:
+    if spec.builtin:
+        return find_probe(spec.builtin)(context, **typed_options(spec.builtin, spec.options))
+    return search(spec, context)
+
+
+def _run(rule: Rule, check: Check, context: ProbeContext) -> _Run:
+    try:
+        seen = _look(check, context)
+        values = {
+            name: validate_value(rule.fields[name], value) for name, value in seen.fields.items() if name in rule.fields
+        }
+        return replace(_interpret(rule, check, seen, context), fields=values)
+    except Exception as error:  # one faulty probe must not cost the other checks
+        return _Run(_crashed(rule, check, error))
+
+
+def _look(check: Check, context: ProbeContext) -> Observation:
+    spec = check.probe_spec
+    if not spec:
+        return found("")
+    if check.reads_fields and not context.extracted:
+        return not_assessed("It checks fields that a model must extract first.")
+    seen = _observe(spec, context)
+    if check.start_from and not spec.builtin and not (spec.regex or spec.pattern or seen.places):
+        return not_applicable(seen.summary)
+    return seen
+
+
+def _interpret(rule: Rule, check: Check, seen: Observation, context: ProbeContext) -> _Run:
+    if seen.outcome == "not_applicable" or (seen.outcome == "not_assessed" and check.kind != "judged"):
+        return _Run(_result(rule, check, seen.outcome, seen.summary))
+    evidence = _cited(seen, context, _STARTS_SHOWN if check.kind == "judged" else None)
+    if check.kind == "judged":
+        return _Run(
+            _result(rule, check, "not_assessed", "Only a model can judge this."), Opening(seen.summary, evidence)
+        )
+    if check.kind == "code" or seen.outcome == "clear":
+        result = _result(rule, check, "pass" if seen.outcome == "clear" else "fail", seen.summary)
+        return _Run(result.model_copy(update={"evidence": evidence}))
+    leads = tuple(_lead(place, context) for place in evidence)
+    reasoning = f"{seen.summary} A model must judge {count(len(leads), 'lead') if leads else 'this'}."
+    return _Run(
+        _result(rule, check, "not_assessed", reasoning).model_copy(update={"leads": leads}), Opening(seen.summary)
+    )
+
+
+def _cited(seen: Observation, context: ProbeContext, most: int | None) -> tuple[Evidence, ...]:
+    """Best first. Only the first few keep their surrounding lines, which bounds the size of a result."""
+    places = sorted(dict.fromkeys(seen.places), key=lambda place: -place.rank)[:most]
+    cited = (cite(context.snapshot, p.path, p.start_line, p.end_line, p.note, p.subject) for p in places)
+    return tuple(
+        evidence if index < limits.CONTEXTS_PER_CHECK else evidence.model_copy(update={"context": None})
+        for index, evidence in enumerate(cited)
+    )
+
+
+def _lead(evidence: Evidence, context: ProbeContext) -> Lead:
+    function = context.syntax.enclosing(evidence.path, evidence.start_line)
+    return Lead(**dict(evidence), function=function.label if function else None)
+
+
+def _result(rule: Rule, check: Check, status: Status, reasoning: str) -> CheckResult:
+    return CheckResult(
+        id=check.id, status=status, decided_by=None if status in ("not_assessed", "error") else "code",
+        reasoning=reasoning, kind=check.kind, severity=rule.severity_of(check), expect=check.expect, fix=check.fix,
+    )  # fmt: skip
+
+
+def _crashed(rule: Rule, check: Check, error: Exception) -> CheckResult:
+    log.debug("The probe of %s/%s failed", rule.id, check.id, exc_info=error)
+    reasoning = mask(f"The probe of {rule.id}/{check.id} failed: {type(error).__name__}: {error}")
+    return _result(rule, check, "error", reasoning).model_copy(update={"error_kind": "probe"})
+
+
+def _held_for_approval(rule: Rule, result: RuleResult) -> RuleResult:
+    """A result that says something waits for a reviewer. That code found no subject is nothing to approve."""
+    if not rule.requires_human_approval:
+        return result
+    return with_checks(
+        result,
+        (
+            check.model_copy(update={"awaiting_review": True})
+            if check.status in ("pass", "fail") or check.decided_by == "model"
+            else check
+            for check in result.checks
+        ),
+    )

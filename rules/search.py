@@ -1,0 +1,103 @@
+"""The probes that a rule writes in YAML: globs, with or without a regex or an ast-grep pattern."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+
+import pathspec
+import regex
+
+from repojudge import limits
+from repojudge.results.verdict import count
+from repojudge.rules.model import Mistake, ProbeSpec
+from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed
+from repojudge.source.snapshot import File, Snapshot
+
+_NOT_WRITTEN_HERE = ("generated", "vendored", "binary")
+
+
+def check_globs(globs: Iterable[str], *keys: str | int) -> None:
+    for index, glob in enumerate(globs):
+        try:
+            pathspec.GitIgnoreSpec.from_lines([glob])
+        except (ValueError, regex.error):
+            raise Mistake(f"`{glob}` is not a glob. Write it as in .gitignore.", *keys, index) from None
+        if regex.search(r"\{[^{}]*,[^{}]*\}", glob):
+            raise Mistake(f"braces in `{glob}` are not expanded. List each glob: ['*.js', '*.ts'].", *keys, index)
+        if glob.startswith(("./", "../")):
+            raise Mistake(f"`{glob}` would match nothing. Start it with `/` for the repository's root.", *keys, index)
+
+
+def compiled(expression: str) -> regex.Pattern[str]:
+    try:
+        return regex.compile(expression, regex.MULTILINE)
+    except (regex.error, RecursionError) as error:
+        raise Mistake(f"not a valid regex: {error}.", "regex") from None
+
+
+def search(spec: ProbeSpec, context: ProbeContext) -> Observation:
+    """With no `must`, each match is found."""
+    files = _files(spec, context.snapshot)
+    scope = _scope(spec)
+    if not (spec.regex or spec.pattern):
+        places = [Place(file.path, subject=file.path) for file in files]
+        summary = f"Files match {scope}." if files else f"No file matches {scope}."
+        return (found if bool(files) != (spec.must == "match") else clear)(summary, places)
+    if not files:
+        return (found if spec.must == "match" else not_applicable)(f"No file matches {scope}.")
+    wanted = f"`{spec.regex or spec.pattern}`"
+    if spec.regex:
+        return _outcome(spec, files, list(_regex_matches(spec.regex, files, context.snapshot)), wanted)
+    parsed = [file for file in files if context.syntax.facts(file.path)]
+    if not parsed:
+        return not_assessed(f"No file that matches {scope} could be parsed.")
+    paths = {file.path for file in parsed}
+    matches = context.syntax.matches(str(spec.language), str(spec.pattern))
+    return _outcome(spec, parsed, [Place(*match) for match in matches if match[0] in paths], wanted)
+
+
+def _files(spec: ProbeSpec, snapshot: Snapshot) -> list[File]:
+    """Unless `kinds` says otherwise: production code, or with globs whatever they match that has text to search."""
+    globs = ("*", *spec.files) if all(glob.startswith("!") for glob in spec.files) else spec.files
+    files = [file for file in snapshot.glob(*globs) if spec.language in (None, file.language)]
+    if spec.kinds or globs != spec.files:
+        return [file for file in files if file.kind in (spec.kinds or ("source",))]
+    return [file for file in files if file.kind not in _NOT_WRITTEN_HERE or not (spec.regex or spec.pattern)]
+
+
+def _scope(spec: ProbeSpec) -> str:
+    kinds = spec.kinds or (() if spec.files else ("source",))
+    parts = [", ".join(f"`{glob}`" for glob in spec.files), f"class {' or '.join(kinds)}" if kinds else ""]
+    return " and ".join(filter(None, [*parts, spec.language and f"language {spec.language}"]))
+
+
+def _outcome(spec: ProbeSpec, files: Sequence[File], places: Sequence[Place], wanted: str) -> Observation:
+    searched = count(len(files), "file")
+    if spec.must == "match-each":
+        matched = {place.path for place in places}
+        lacking = [Place(f.path, note=f"lacks {wanted}", subject=f.path) for f in files if f.path not in matched]
+        return found(f"Files lack {wanted}.", lacking) if lacking else clear(f"{wanted} is in each of {searched}.")
+    if spec.must == "match":
+        return clear(f"Found {wanted}.", places[:1]) if places else found(f"{wanted} is in no file of {_scope(spec)}.")
+    return found(f"Found {wanted}.", places) if places else clear(f"Searched {searched}: none has {wanted}.")
+
+
+def _regex_matches(expression: str, files: Iterable[File], snapshot: Snapshot) -> Iterator[Place]:
+    """One place for each line on which a match starts. The time allowed grows with the text, so it stays linear."""
+    pattern, allowed = compiled(expression), limits.REGEX_SECONDS
+    for file in files:
+        text, started = snapshot.text(file.path), time.thread_time()
+        allowed += len(text) / limits.MIB
+        line, position, last = 1, 0, 0
+        try:
+            for match in pattern.finditer(text, timeout=max(min(allowed, 2 * limits.REGEX_SECONDS), 0.0)):
+                # A leading `\s*` can swallow the blank lines above what the rule is after.
+                body = match[0].lstrip("\n") or match[0]
+                start = match.end() - len(body)
+                line, position = line + text.count("\n", position, start), start
+                if line != last:
+                    yield Place(file.path, last := line, line + body.rstrip("\n").count("\n"))
+        except TimeoutError:
+            raise TimeoutError(
+                f"the regex ran out of time in {file.path}. Remove nested repeats such as `(a+)+`"
+            ) from None
+        allowed -= time.thread_time() - started

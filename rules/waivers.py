@@ -1,0 +1,124 @@
+"""Applies a policy's waivers to results, and reports those that did nothing."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import pathspec
+
+from repojudge.results import CheckResult, Evidence, Lead, PolicyReport, RuleResult, Waived
+from repojudge.results.verdict import count
+from repojudge.rules.layout import builtin_rule_ids
+from repojudge.rules.mistakes import nearest, suggestion
+from repojudge.rules.policy import Policy, Waiver
+from repojudge.source.snapshot import Snapshot
+
+
+def waive(rule_id: str, check: CheckResult, policy: Policy) -> CheckResult:
+    """Moves what is waived into `waived`. A check that has nothing else against it passes."""
+    waivers = [w for w in policy.waivers if w.rule == rule_id and w.check in ("", check.id) and _holds(w)]
+    if not waivers or check.status not in ("fail", "not_assessed"):
+        return check
+    index = _Index(waivers)
+    failed = check.status == "fail"
+    findings: list[Evidence | None] = [*check.evidence] if failed else []
+    findings += [lead for lead in check.leads if lead.outcome != "dismissed"]
+    if failed and not any(_proves_failure(finding) for finding in findings):
+        findings.append(None)
+    covered = {finding: waiver for finding in findings if (waiver := index.covering(finding))}
+    if not covered:
+        return check
+    left = [finding for finding in findings if finding not in covered]
+    # A confirmed lead is usually cited as evidence too, and is one finding.
+    waived = {_place(finding): _waived(finding, waiver) for finding, waiver in covered.items()}
+    changes: dict[str, object] = {
+        "evidence": tuple(evidence for evidence in check.evidence if evidence not in covered),
+        "leads": tuple(lead for lead in check.leads if lead not in covered),
+        "waived": (*check.waived, *waived.values()),
+    }
+    if not left:
+        reasoning = f"Policy waives all that was found: {count(len(check.waived) + len(waived), 'finding')}."
+        changes |= {"status": "pass", "decided_by": check.decided_by or "code", "reasoning": reasoning, "absence": None}
+    elif not any(map(_proves_failure, left)):
+        reasoning = f"Policy waives {len(waived):,}; a model must judge {count(len(left), 'other lead')}."
+        changes |= {"status": "not_assessed", "decided_by": None, "reasoning": reasoning}
+    return check.model_copy(update=changes)
+
+
+def _proves_failure(finding: Evidence | None) -> bool:
+    return not isinstance(finding, Lead) or finding.outcome == "confirmed"
+
+
+def _place(finding: Evidence | None) -> tuple[str, int, str] | None:
+    return finding and (finding.path, finding.start_line, finding.subject)
+
+
+def _waived(finding: Evidence | None, waiver: Waiver) -> Waived:
+    evidence = finding and Evidence(**{name: getattr(finding, name) for name in Evidence.model_fields})
+    return Waived(evidence=evidence, reason=waiver.reason, origin=waiver.origin, expires=waiver.expires)
+
+
+def _holds(waiver: Waiver) -> bool:
+    return bool(waiver.reason) and not _expired(waiver)
+
+
+def _expired(waiver: Waiver) -> bool:
+    return waiver.expires is not None and waiver.expires < datetime.now(UTC).date()
+
+
+class _Index:
+    def __init__(self, waivers: Sequence[Waiver]) -> None:
+        self._comments = {waiver.place: waiver for waiver in waivers if waiver.place}
+        self._entries = [waiver for waiver in waivers if not waiver.place]
+
+    def covering(self, finding: Evidence | None) -> Waiver | None:
+        """The narrowest waiver comes first: a comment, then the policy file's entries in their order."""
+        for line in range(finding.start_line, finding.end_line + 1) if finding else ():
+            if finding and (finding.path, line) in self._comments:
+                return self._comments[finding.path, line]
+        return next(
+            (w for w in self._entries if not w.files or (finding and _globs(w.files).match_file(finding.path))), None
+        )
+
+
+@functools.lru_cache(maxsize=1024)
+def _globs(files: tuple[str, ...]) -> pathspec.GitIgnoreSpec:
+    return pathspec.GitIgnoreSpec.from_lines(files)
+
+
+def policy_report(
+    policy: Policy, snapshot: Snapshot, rules: Sequence[RuleResult], changes: Sequence[str]
+) -> PolicyReport:
+    results = {rule.id: rule for rule in rules}
+    used: dict[str, set[str]] = defaultdict(set)
+    for rule in rules:
+        for check in rule.checks:
+            for waived in check.waived:
+                used[waived.origin] |= {rule.id, f"{rule.id}/{check.id}"}
+    builtin = builtin_rule_ids() if policy.waivers else set()
+    expired, unused = [], []
+    for waiver in policy.waivers:
+        start = f"{waiver.origin}: the waiver for {waiver.target}"
+        if _expired(waiver):
+            expired.append(f"{start} expired on {waiver.expires}. Fix the finding, or renew it.")
+        elif waiver.target not in used[waiver.origin] and (why := _why_unused(waiver, results, builtin, snapshot)):
+            unused.append(f"{start} {why}")
+    return PolicyReport(changes=tuple(changes), expired_waivers=tuple(expired), unused_waivers=tuple(unused))
+
+
+def _why_unused(waiver: Waiver, results: dict[str, RuleResult], builtin: set[str], snapshot: Snapshot) -> str | None:
+    """None where this evaluation cannot tell, because the check did not run or was not decided."""
+    if not waiver.reason:
+        return "gives no reason, so it waives nothing. Write one after the `]`."
+    if waiver.rule not in results:
+        near = waiver.rule not in builtin and nearest(waiver.rule, sorted({*results, *builtin}), 0.85)
+        return f"names no rule that ran. Did you mean `{near}`?" if near else None
+    checks = [check for check in results[waiver.rule].checks if waiver.check in ("", check.id)]
+    if not checks:
+        return f"names no check that ran. {suggestion(waiver.check, (c.id for c in results[waiver.rule].checks))}"
+    if waiver.files and not snapshot.glob(*waiver.files):
+        return "matches no file. Correct `files`, or remove it."
+    if any(check.status == "error" or (check.status == "not_assessed" and not check.leads) for check in checks):
+        return None
+    return "matches no finding. Remove it."
