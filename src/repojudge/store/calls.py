@@ -11,10 +11,13 @@ from repojudge.store.tables.base import now
 from repojudge.store.tables.core import evaluations, ledgers, model_calls, switches
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Charge:
     tokens: int = 0
     cost: float = 0.0
+
+    def __add__(self, other: "Charge") -> "Charge":
+        return Charge(self.tokens + other.tokens, self.cost + other.cost)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,14 +82,18 @@ def reserve(connection: Connection, call: CallStart, charge: Charge, budgets: Se
     return None
 
 
-def settle(connection: Connection, call_id: str, end: CallEnd, charge: Charge, budgets: Sequence[Budget]) -> None:
-    """Replaces the reservation by the real charge. If its process dies first, the reservation stands."""
-    spent(connection, budgets)
+def settle(
+    connection: Connection, call_id: str, end: CallEnd, charge: Charge, budgets: Sequence[Budget]
+) -> list[Charge]:
+    """Swaps the reservation for the real charge, and returns the totals. A dead process's reservation stands."""
+    totals = spent(connection, budgets)
     this = model_calls.c.id == call_id
     before = connection.execute(select(model_calls.c["charged_tokens", "charged_cost"]).where(this)).one()
-    _add(connection, budgets, Charge(charge.tokens - before.charged_tokens, charge.cost - before.charged_cost))
+    difference = Charge(charge.tokens - before.charged_tokens, charge.cost - before.charged_cost)
+    _add(connection, budgets, difference)
     charged = {"charged_tokens": charge.tokens, "charged_cost": charge.cost}
     connection.execute(update(model_calls).where(this), asdict(end) | charged)
+    return [total + difference for total in totals]
 
 
 def _add(connection: Connection, budgets: Sequence[Budget], charge: Charge) -> None:
