@@ -1,18 +1,19 @@
 """Labelled examples: small repositories, each with the true answer to some of a rule's checks."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
 
 import yaml
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, ValidationError, model_validator
 
 from repojudge.documents import read_yaml_file
 from repojudge.errors import UsageError
+from repojudge.rules.fields import validate_value
 from repojudge.rules.layout import layout_of, rule_file_stem
-from repojudge.rules.loader import read_rule
-from repojudge.rules.mistakes import refuse, validated
-from repojudge.rules.model import AnyCase, Id, Mistake, Spec, Text, Texts
+from repojudge.rules.loader import read_rule, rule_hint
+from repojudge.rules.mistakes import refuse, suggestion, validated
+from repojudge.rules.model import AnyCase, Id, Mistake, Pack, Rule, Spec, Text, Texts, alone
 
 
 class Expected(Spec):
@@ -22,16 +23,12 @@ class Expected(Spec):
     at: Texts | None = Field(default=None, description="Exactly where the findings or leads start, as `path:line`.")
 
 
-def _status_alone(value: object) -> object:
-    return {"status": value} if isinstance(value, str) else value
-
-
 class ExampleEntry(Spec):
     """A small repository and its labels. A model sees the files and nothing else."""
 
     name: Text
     files: dict[str, Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]]
-    expect: dict[Id, Annotated[Expected, BeforeValidator(_status_alone, json_schema_input_type=Expected | str)]] = (
+    expect: dict[Id, Annotated[Expected, BeforeValidator(alone("status"), json_schema_input_type=Expected | str)]] = (
         Field(default={}, description="By check ID: a status, or `{status, at}`.")
     )
     fields: dict[Id, JsonValue] = Field(default={}, description="The true values of the rule's fields.")
@@ -84,6 +81,35 @@ def _read(path: Path, rule_id: str) -> list[Example]:
         Example(**dict(entry), rule_id=written.rule or rule_id, origin=document.where("examples", index))
         for index, entry in enumerate(written.examples)
     ]
+
+
+def refuse_bad_labels(pack: Pack, examples: Iterable[Example]) -> None:
+    """Raises UsageError if a label names something that its rule lacks, or is a value that its field cannot hold."""
+    rules = {rule.id: rule for rule in pack.rules}
+    mistakes = []
+    for example in examples:
+        if example.rule_id in rules:
+            mistakes += [f"{example.origin}: {mistake}" for mistake in _label_mistakes(rules[example.rule_id], example)]
+        elif example.rule_id not in pack.left_out:
+            mistakes.append(
+                f"{example.origin}: there is no rule `{example.rule_id}`. {rule_hint(example.rule_id, rules)}"
+            )
+    refuse(mistakes)
+
+
+def _label_mistakes(rule: Rule, example: Example) -> Iterator[str]:
+    checks = [check.id for check in rule.checks]
+    for name in example.expect:
+        if name not in checks:
+            yield f"`{rule.id}` has no check `{name}`. {suggestion(name, checks)}"
+    for name, value in example.fields.items():
+        if name not in rule.fields:
+            yield f"`{rule.id}` has no field `{name}`. {suggestion(name, rule.fields)}"
+            continue
+        try:
+            validate_value(rule.fields[name], value)
+        except ValidationError as error:
+            yield f"bad value for the field `{name}`: {error.errors()[0]['msg'].removeprefix('Value error, ')}."
 
 
 class _Writer(yaml.SafeDumper):

@@ -31,9 +31,9 @@ def layout_of(source: str) -> Layout:
         files = _yaml_files(root)
     else:
         files = [root, *(path for s in _SUFFIXES if (path := root.with_name(f"{root.stem}.examples{s}")).is_file())]
+    rules = [path for path in files if is_rule_file(path)]
     packs = [path for path in files if path.stem.lower() == "pack"]
-    examples = [path for path in files if path.stem.lower().endswith(".examples")]
-    rules = sorted(set(files) - {*packs, *examples})
+    examples = sorted(set(files) - {*packs, *rules})
     if len(packs) > 1:
         raise UsageError(f"{source} holds several packs: {packs[0]} and {packs[1]}. Name the folder of each.")
     if not files:
@@ -42,6 +42,10 @@ def layout_of(source: str) -> Layout:
         raise UsageError(f"{source} holds {len(rules):,} rule files; the most is {limits.PACK_RULES}. Split the pack.")
     name = root.resolve().name if root.is_dir() else root.stem
     return Layout(name, packs[0] if packs else None, tuple(rules), tuple(examples))
+
+
+def is_rule_file(path: Path) -> bool:
+    return path.stem.lower() != "pack" and not path.stem.lower().endswith(".examples")
 
 
 def rule_file_stem(example_file: Path) -> str:

@@ -14,18 +14,13 @@ from repojudge.documents import Document, parse_yaml, read_yaml_file
 from repojudge.errors import UsageError
 from repojudge.results import Gate
 from repojudge.rules.graph import predecessors
-from repojudge.rules.layout import BUILTIN, layout_of
+from repojudge.rules.layout import BUILTIN, builtin_rule_ids, layout_of
 from repojudge.rules.mistakes import refuse, suggestion, validated
-from repojudge.rules.model import Id, Mistake, Pack, Pass, Rule, Spec, Text, Version
+from repojudge.rules.model import Id, Mistake, Pack, Pass, Rule, Spec, Text, Version, alone
 from repojudge.rules.overrides import GateChange, RuleChange, overridden
 from repojudge.rules.registry import probe_mistakes
 
-PassEntry = Annotated[
-    Pass,
-    BeforeValidator(
-        lambda value: {"id": value} if isinstance(value, str) else value, json_schema_input_type=Pass | str
-    ),
-]
+PassEntry = Annotated[Pass, BeforeValidator(alone("id"), json_schema_input_type=Pass | str)]
 
 
 class PackFile(Spec):
@@ -170,8 +165,8 @@ def _check_needs(pack: Pack, documents: Mapping[str, Document]) -> None:
             if name == rule.id:
                 mistakes.append(f"{place}: `{name}` needs itself, which is a cycle: {name} -> {name}. Remove it.")
             elif name not in documents:
-                hint = suggestion(name, (other for other in documents if other != rule.id))
-                mistakes.append(f"{place}: `needs` names `{name}`, which is not a rule. {hint}")
+                hint = rule_hint(name, (other for other in documents if other != rule.id))
+                mistakes.append(f"{place}: `needs` names `{name}`, which is not a rule of this pack. {hint}")
     refuse(mistakes)
     if cycle := _cycle(predecessors(pack)):
         culprit = next(name for name, other in pairwise(cycle) if other in pack.rule(name).needs)
@@ -179,6 +174,10 @@ def _check_needs(pack: Pack, documents: Mapping[str, Document]) -> None:
             f"{documents[culprit].where('needs')}: the rules wait for each other in a cycle: {' -> '.join(cycle)}. "
             "Remove one `needs`, or move a rule to another pass."
         )
+
+
+def rule_hint(name: str, known: Iterable[str]) -> str:
+    return "It is a built-in one: add `--rules builtin`." if name in builtin_rule_ids() else suggestion(name, known)
 
 
 def _cycle(waits_for: Mapping[str, Sequence[str]]) -> list[str]:
@@ -195,8 +194,7 @@ def _with_overrides(pack: Pack, source: _Source) -> Pack:
     for name, change in source.settings.overrides.items():
         try:
             if name not in known:
-                hint = f"{suggestion(name, known)} " if known else ""
-                raise Mistake(f"there is no rule `{name}`. {hint}To change a built-in rule, add `--rules builtin`.")
+                raise Mistake(f"there is no rule `{name}`. {rule_hint(name, known)}")
             pack = overridden(pack, name, change)
         except Mistake as mistake:
             raise UsageError(f"{source.document.where('overrides', name, *mistake.keys)}: {mistake}") from None

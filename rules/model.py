@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -37,6 +38,11 @@ def _identifier(text: str) -> str:
 
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
+
+
+def alone(key: str) -> Callable[[object], object]:
+    """Lets a bare word stand for a mapping that holds it under `key`."""
+    return lambda value: {key: value} if isinstance(value, str | bool) else value
 
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -90,6 +96,11 @@ class ProbeSpec(Spec):
             raise Mistake("`match-each` needs a `regex` or a `pattern`", "must")
         return self
 
+    @property
+    def reads_fields(self) -> bool:
+        """Whether it checks the rule's fields, and so runs after the model has extracted them."""
+        return bool(self.builtin and self.builtin.startswith("fields."))
+
 
 def _globs_alone(value: object) -> object:
     if isinstance(value, str) and " " in value.strip():
@@ -139,8 +150,7 @@ class Check(Spec):
 
     @property
     def reads_fields(self) -> bool:
-        """Whether its probe checks the rule's fields, and so runs after the model has extracted them."""
-        return bool(self.probe and self.probe.builtin and self.probe.builtin.startswith("fields."))
+        return bool(self.probe and self.probe.reads_fields)
 
 
 class FieldSpec(Spec):
@@ -151,15 +161,10 @@ class FieldSpec(Spec):
     values: Texts = Field(default=(), description="An enum's choices.")
     min: float | None = Field(default=None, description="The least value, text length or list size.")
     max: float | None = Field(default=None, description="The greatest value, text length or list size.")
-    items: "FieldSpec | None" = Field(default=None, description="The type of a list's items: text unless given.")
-    fields: "dict[Id, FieldSpec]" = Field(default={}, description="An object's members.")
+    items: "Shape | None" = Field(default=None, description="The type of a list's items: text unless given.")
+    fields: "dict[Id, Shape]" = Field(default={}, description="An object's members.")
     required: bool = Field(default=False, description="Otherwise a value that the source does not give is null.")
     by: Literal["model", "code"] = Field(default="model", description="`code`: only a built-in probe fills it.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _type_alone(cls, value: object) -> object:
-        return {"type": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _keys_suit_the_type(self) -> Self:
@@ -178,6 +183,9 @@ class FieldSpec(Spec):
         return self
 
 
+Shape = Annotated[FieldSpec, BeforeValidator(alone("type"), json_schema_input_type=FieldSpec | FieldType)]
+
+
 class Rule(Spec):
     """A standard, as a list of checks."""
 
@@ -191,7 +199,7 @@ class Rule(Spec):
     why: str = Field(default="", description="Why the standard matters.")
     applies_when: Finder | None = Field(default=None, description="The rule applies only if this finds something.")
     min_reasoning: int = Field(default=20, ge=0, le=2000, description="The fewest characters of a model's reasoning.")
-    fields: dict[Id, FieldSpec] = Field(default={}, description="Typed values to extract, by name.")
+    fields: dict[Id, Shape] = Field(default={}, description="Typed values to extract, by name.")
     requires_human_approval: bool = Field(default=False, description="Results count once a reviewer decides them.")
     second_opinion: bool = Field(default=False, description="A fresh agent must confirm a model's `fail`.")
 

@@ -7,12 +7,8 @@ from pydantic import BeforeValidator, Field, JsonValue
 
 from repojudge.results import Gate
 from repojudge.rules.mistakes import suggestion
-from repojudge.rules.model import AnyCase, Check, Id, Level, Mistake, Pack, Rule, Spec
+from repojudge.rules.model import AnyCase, Check, Id, Level, Mistake, Pack, Rule, Spec, alone
 from repojudge.rules.registry import options_of, typed_options
-
-
-def _switch_alone(value: object) -> object:
-    return {"enabled": value} if isinstance(value, str | bool) else value
 
 
 class GateChange(Spec):
@@ -36,7 +32,7 @@ class CheckOverride(Spec):
 
 
 Switch = bool | Literal["on", "off"]
-CheckChange = Annotated[CheckOverride, BeforeValidator(_switch_alone, json_schema_input_type=CheckOverride | Switch)]
+CheckChange = Annotated[CheckOverride, BeforeValidator(alone("enabled"), json_schema_input_type=CheckOverride | Switch)]
 
 
 class RuleOverride(CheckOverride):
@@ -45,7 +41,7 @@ class RuleOverride(CheckOverride):
     checks: dict[Id, CheckChange] = Field(default={}, description="By check ID: `off`, or changes to the check.")
 
 
-RuleChange = Annotated[RuleOverride, BeforeValidator(_switch_alone, json_schema_input_type=RuleOverride | Switch)]
+RuleChange = Annotated[RuleOverride, BeforeValidator(alone("enabled"), json_schema_input_type=RuleOverride | Switch)]
 
 
 def overridden(pack: Pack, rule_id: str, change: RuleOverride) -> Pack:

@@ -13,7 +13,7 @@ from pydantic import ConfigDict, JsonValue, TypeAdapter, ValidationError
 from repojudge.errors import UsageError
 from repojudge.rules import probes
 from repojudge.rules.mistakes import suggestion
-from repojudge.rules.model import Mistake, ProbeSpec, Rule
+from repojudge.rules.model import FieldSpec, Mistake, ProbeSpec, Rule
 
 if TYPE_CHECKING:
     from repojudge.rules.probe import Probe
@@ -41,17 +41,22 @@ def options_of(name: str) -> dict[str, inspect.Parameter]:
     return {key: parameter for key, parameter in parameters.items() if parameter.kind is parameter.KEYWORD_ONLY}
 
 
-def typed_options(name: str, options: Mapping[str, JsonValue]) -> dict[str, Any]:
-    """The options as the probe's signature wants them."""
+def typed_options(
+    name: str, options: Mapping[str, JsonValue], fields: Mapping[str, FieldSpec] | None = None
+) -> dict[str, Any]:
+    """The options as the probe's signature wants them. Given the rule's `fields`, names of fields are checked too."""
     known = options_of(name)
     typed = {}
     for key, value in options.items():
         if key not in known:
             raise Mistake(f"`{name}` has no option `{key}`. {suggestion(key, known)}", "options", key)
         try:
-            typed[key] = _adapter(name, key).validate_python(value)
+            typed[key] = _adapter(name, key).validate_python(value, context=fields)
         except ValidationError as error:
-            raise Mistake(f"bad value for `{key}`: {error.errors()[0]['msg']}.", "options", key) from None
+            problem = error.errors()[0]["msg"].removeprefix("Value error, ").replace("valid tuple", "list: [a, b]")
+            raise Mistake(
+                f"bad value for `{key}`: {problem}{'' if problem[-1] == '?' else '.'}", "options", key
+            ) from None
     for key, parameter in known.items():
         if key not in typed and parameter.default is parameter.empty:
             raise Mistake(f"`{name}` needs the option `{key}`.", "builtin")
@@ -71,7 +76,9 @@ def probe_mistakes(rule: Rule) -> Iterator[Mistake]:
     for keys, spec in specs:
         try:
             if spec and spec.builtin:
-                typed_options(spec.builtin, spec.options)
+                typed_options(spec.builtin, spec.options, rule.fields)
+                if spec.reads_fields and keys[-1] != "probe":
+                    raise Mistake(f"`{spec.builtin}` runs after the model. Put it under a check's `probe`.")
             elif spec:
                 _check_search(spec)
         except Mistake as mistake:

@@ -7,7 +7,6 @@ from repojudge.results import CheckResult, Evidence, FieldDetail, RuleResult
 from repojudge.rules.examples import Example, Expected
 from repojudge.rules.fields import validate_value
 from repojudge.rules.graph import predecessors
-from repojudge.rules.mistakes import suggestion
 from repojudge.rules.model import Pack, Rule
 from repojudge.rules.policy import Policy
 from repojudge.rules.probe import ProbeContext
@@ -61,8 +60,6 @@ class Tested:
 
 def try_example(pack: Pack, example: Example) -> Tested:
     """Compares what the probes say of the example with its labels."""
-    if problems := tuple(label_mistakes(pack, example)):
-        return Tested(example, problems)
     rule, trial = pack.rule(example.rule_id), Trial(pack, snapshot_of(example.files))
     probed = trial.probed(rule.id)
     result = settle(rule, _with_labelled_fields(rule, probed, example), trial.context(rule.id), trial.policy)
@@ -80,26 +77,6 @@ def labelled_open_checks(example: Example, probed: Probed) -> tuple[str, ...]:
     return tuple(
         name for name, label in example.expect.items() if name in probed.open and label.status in ("pass", "fail")
     )
-
-
-def label_mistakes(pack: Pack, example: Example) -> Iterator[str]:
-    """Labels that name something which the rule does not have, or give a field a value that it cannot hold."""
-    rules = {rule.id: rule for rule in pack.rules}
-    if not (rule := rules.get(example.rule_id)):
-        yield f"there is no rule `{example.rule_id}`. {suggestion(example.rule_id, rules)}"
-        return
-    checks = [check.id for check in rule.checks]
-    for name in example.expect:
-        if name not in checks:
-            yield f"`{rule.id}` has no check `{name}`. {suggestion(name, checks)}"
-    for name, value in example.fields.items():
-        if name not in rule.fields:
-            yield f"`{rule.id}` has no field `{name}`. {suggestion(name, rule.fields)}"
-            continue
-        try:
-            validate_value(rule.fields[name], value)
-        except ValueError:
-            yield f"field `{name}` cannot hold {value!r}. Check its type and bounds, and put decimals in quotes."
 
 
 def _with_labelled_fields(rule: Rule, probed: Probed, example: Example) -> RuleResult:

@@ -1,82 +1,194 @@
 """`repojudge rules`: read, write and test rules."""
 
-from collections.abc import Iterable
+import json
+import shlex
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from repojudge.cli import options
-from repojudge.report.plain import one_line, printable
+from repojudge.errors import UsageError
+from repojudge.report.plain import printable
 
 if TYPE_CHECKING:
     from repojudge.rules.model import Pack
+    from repojudge.rules.probing import Probed
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Read, write and test rules.")
 app.add_typer(group, name="rules")
 
+RuleId = Annotated[str, typer.Argument(metavar="ID", help="The rule's ID.")]
+Folder = Annotated[str, typer.Argument(metavar="DIR", help="A pack's folder, one rule file, or `builtin`.")]
+Beside = Annotated[list[str] | None, typer.Option(metavar="DIR", help="A pack that this one builds on. Repeatable.")]
 
-@group.command("test")
-def test(
-    folders: Annotated[list[str] | None, typer.Argument(metavar="[DIR]...")] = None, only: options.Only = None
+
+@group.command("list")
+def list_rules(
+    rules: options.Rules = None,
+    only: options.Only = None,
+    style: options.ListFormat = "text",
+    config: options.Config = None,
 ) -> None:
+    """List the rules of a pack."""
+    from repojudge.rules.describe import rule_table
+
+    pack = _selected(_configured(rules, config), only)
+    if style == "json":
+        _print_json([rule.model_dump(mode="json", by_alias=True) for rule in pack.rules])
+    else:
+        _print(rule_table(pack))
+
+
+@group.command()
+def show(
+    rule_id: RuleId, rules: options.Rules = None, style: options.ListFormat = "text", config: options.Config = None
+) -> None:
+    """Show a rule: its checks, who decides each, and their options."""
+    from repojudge.rules.describe import rule_page
+    from repojudge.rules.mistakes import suggestion
+
+    known = {rule.id: rule for rule in _configured(rules, config).rules}
+    if not (rule := known.get(rule_id.partition("/")[0])):
+        raise UsageError(f"There is no rule `{rule_id}`. {suggestion(rule_id, known)}")
+    if style == "json":
+        _print_json(rule.model_dump(mode="json", by_alias=True))
+    else:
+        _print(rule_page(rule))
+
+
+@group.command()
+def graph(
+    rules: options.Rules = None,
+    only: options.Only = None,
+    style: Annotated[
+        Literal["text", "json", "mermaid"], typer.Option("--format", case_sensitive=False, help="Output format.")
+    ] = "text",
+    config: options.Config = None,
+) -> None:
+    """Show which rules wait for which."""
+    from repojudge.rules.describe import graph_mermaid, graph_text
+    from repojudge.rules.graph import predecessors
+
+    pack = _selected(_configured(rules, config), only)
+    if style == "json":
+        before = predecessors(pack)
+        _print_json([{"id": rule.id, "pass": rule.pass_id, "predecessors": before[rule.id]} for rule in pack.rules])
+    else:
+        _print(graph_mermaid(pack) if style == "mermaid" else graph_text(pack))
+
+
+@group.command()
+def new(
+    rule_id: RuleId,
+    folder: Annotated[Path, typer.Option("--dir", metavar="DIR", help="The pack's folder.")] = Path("rules"),
+) -> None:
+    """Start a rule, with examples that already pass."""
+    from repojudge.rules.scaffold import write_rule
+
+    _print(f"Wrote {path}" for path in write_rule(rule_id, folder))
+    _print([f"Edit them, then run: repojudge rules test {shlex.quote(str(folder))}"])
+
+
+@group.command()
+def check(folder: Folder, rules: Beside = None) -> None:
+    """Find mistakes in a pack's files without running anything. Exits 2 if there is one."""
+    from repojudge.results.verdict import count
+    from repojudge.rules.examples import load_examples, refuse_bad_labels
+    from repojudge.rules.layout import layout_of
+    from repojudge.rules.loader import load_pack, read_rule
+
+    pack, examples = load_pack([*(rules or ()), folder]), load_examples([folder])
+    own = [read_rule(path)[0] for path in layout_of(folder).rule_files]
+    refuse_bad_labels(pack, examples)
+    sizes = (
+        count(len(own), "rule"),
+        count(sum(len(rule.checks) for rule in own), "check"),
+        count(len(examples), "example"),
+    )
+    _print([f"{folder} is valid: {', '.join(sizes)}."])
+
+
+@group.command()
+def test(folder: Folder = "builtin", rules: Beside = None, only: options.Only = None) -> None:
     """Run a pack's examples against its probes, with no model. Exits 1 if one differs from its label."""
-    from repojudge.rules.examples import load_examples
+    from repojudge.rules.examples import load_examples, refuse_bad_labels
     from repojudge.rules.loader import load_pack
     from repojudge.rules.trial import try_example
 
-    sources = folders or ["builtin"]
-    pack = load_pack(sources)
-    tested = [try_example(pack, example) for example in load_examples(sources, _chosen(pack, only) if only else None)]
+    pack = load_pack([*(rules or ()), folder])
+    chosen = {rule.id for rule in _selected(pack, only).rules}
+    examples = load_examples([folder], chosen if only else None)
+    refuse_bad_labels(pack, examples)
+    tested = [try_example(pack, example) for example in examples if example.rule_id in chosen]
     failed = [one for one in tested if one.problems]
     for one in failed:
         _print([f"FAIL {one.example.origin}: {one.example.name}", *(f"  {problem}" for problem in one.problems)])
-    labels = [one.example.expect[name].status for one in tested for name in one.open_checks]
-    _print(
-        [
-            f"{len(tested) - len(failed)} passed, {len(failed)} failed. "
-            f"Left for `repojudge calibrate`: {labels.count('pass')} labelled pass, {labels.count('fail')} fail."
-        ]
-    )
+    _print([f"{len(tested) - len(failed)} passed, {len(failed)} failed."])
+    if labels := [one.example.expect[name].status for one in tested for name in one.open_checks]:
+        _print([f"Left for `repojudge calibrate`: {labels.count('pass')} labelled pass, {labels.count('fail')} fail."])
+    if not rules and (bare := sorted(chosen - {example.rule_id for example in examples})):
+        _print([f"Not tested, for want of a RULE.examples.yaml beside the rule: {', '.join(bare)}."])
     raise typer.Exit(1 if failed else 0)
 
 
 @group.command("try")
-def try_(source: Path, rules: options.Rules = None, only: options.Only = None) -> None:
-    """Run only the probes on a folder, and print every finding, lead and pass. Nothing is stored."""
-    import time
-
-    from repojudge.rules.loader import load_pack
+def try_rules(
+    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="A folder or a file.")],
+    rules: options.Rules = None,
+    only: options.Only = None,
+    config: options.Config = None,
+) -> None:
+    """Run only the probes, and print every finding, lead and pass. No policy applies and nothing is stored."""
     from repojudge.rules.trial import Trial
     from repojudge.source.snapshot import take_snapshot
 
-    pack = load_pack(rules or ["builtin"])
-    chosen = _chosen(pack, only)
+    pack = _configured(rules, config)
+    chosen = _selected(pack, only)
     trial = Trial(pack, take_snapshot(source))
-    for rule_id in chosen:
-        started = time.process_time()
-        probed = trial.probed(rule_id)
-        fields = " ".join(f"{k}={v!r}" for k, v in probed.result.fields.items() if v is not None)
-        _print([f"{rule_id}: {probed.result.status} ({time.process_time() - started:.2f} s) {fields}"])
-        for check in probed.result.checks:
-            opening = probed.open.get(check.id)
-            _print(
-                [
-                    f"  {check.id}: {'open' if opening else check.status}: {opening.summary if opening else check.reasoning}"
-                ]
-            )
-            for e in (*check.evidence, *check.leads, *(opening.starts if opening else ())):
-                _print([f"    {e.path}:{e.start_line}  {one_line(e.quote, 100)}" + (f"  [{e.note}]" if e.note else "")])
+    for rule in chosen.rules:
+        _print(_probed_lines(trial.probed(rule.id)))
 
 
-def _chosen(pack: "Pack", only: list[str] | None) -> list[str]:
+@group.command()
+def schema(kind: Annotated[Literal["rule", "pack", "examples", "policy"], typer.Argument()] = "rule") -> None:
+    """Print the JSON Schema of a kind of file, for your editor."""
+    from repojudge.rules.schema import json_schema
+
+    typer.echo(json_schema(kind), nl=False)
+
+
+def _probed_lines(probed: "Probed") -> Iterator[str]:
+    from repojudge.rules.describe import place_line
+
+    yield f"{probed.result.id}: {probed.result.status}"
+    for one in probed.result.checks:
+        opening = probed.open.get(one.id)
+        yield f"  {one.id}: open: {opening.summary}" if opening else f"  {one.id}: {one.status}: {one.reasoning}"
+        for place in (*one.evidence, *one.leads, *(opening.starts if opening else ())):
+            yield f"    {place_line(place)}"
+    yield from (f"  {name} = {json.dumps(value)}" for name, value in probed.result.fields.items() if value is not None)
+
+
+def _configured(rules: list[str] | None, config: Path | None) -> "Pack":
+    from repojudge.rules.loader import load_pack
+    from repojudge.settings import load_settings
+
+    return load_pack(load_settings(config, rules=rules or None).rules)
+
+
+def _selected(pack: "Pack", only: list[str] | None) -> "Pack":
     from repojudge.rules.loader import select
 
-    names = [name.strip() for name in (options.joined(only) or "").split(",") if name.strip()]
-    return [rule.id for rule in select(pack, names, ()).rules]
+    return select(pack, [name.strip() for name in (options.joined(only) or "").split(",") if name.strip()], ())
 
 
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
         typer.echo(printable(line))
+
+
+def _print_json(value: object) -> None:
+    typer.echo(json.dumps(value, indent=2))
