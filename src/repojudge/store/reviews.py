@@ -1,0 +1,205 @@
+"""Proposals, the queue of those that wait, and the decisions on them."""
+
+import secrets
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, exists, func, insert, or_, select, update
+
+from repojudge.results import EvaluationResult, Record, Review
+from repojudge.results.proposals import Proposal, proposals_of
+from repojudge.results.reviews import Precedent, Ruling, apply_rulings, carry_over
+from repojudge.store.evaluations import Evaluation
+from repojudge.store.tables.access import decisions, proposals
+from repojudge.store.tables.core import evaluations
+
+_newer = evaluations.alias("newer")
+_later = proposals.alias("later")
+
+# Another branch is another line of work: its evaluations replace nothing here.
+_REPLACES = and_(
+    _newer.c.tenant == evaluations.c.tenant,
+    _newer.c.repository == evaluations.c.repository,
+    _newer.c.created_at > evaluations.c.created_at,
+    _newer.c.source == evaluations.c.source,
+    _newer.c.ref.is_not_distinct_from(evaluations.c.ref),
+    _newer.c.parent_id.is_(None),
+    or_(
+        _newer.c.commit != evaluations.c.commit,
+        exists()
+        .where(_later.c.evaluation_id == _newer.c.id, _later.c.subject == proposals.c.subject)
+        .correlate(_newer, proposals),
+    ),
+)
+_REPLACED = exists().where(_REPLACES).correlate(evaluations, proposals)
+
+
+class Standing(Record):
+    """A proposal, and whether it can still be decided."""
+
+    proposal: Proposal
+    review: Review | None
+    """The decision on this very proposal. One that was carried over does not bar a new one."""
+    replaced_by: str | None
+
+
+class QueueEntry(Record):
+    evaluation_id: str
+    repository: str
+    created_at: datetime
+    proposal: Proposal
+
+
+def reviewed(connection: Connection, tenant: str, result: EvaluationResult) -> EvaluationResult:
+    """The result with its decisions applied, carried-over ones too, and the verdict that follows."""
+    query = _proposals(proposals.c.subject, proposals.c.ruling).where(
+        evaluations.c.id == result.evaluation_id, evaluations.c.tenant == tenant, proposals.c.ruling.is_not(None)
+    )
+    rulings = {row.subject: Ruling.model_validate_json(row.ruling) for row in connection.execute(query)}
+    return apply_rulings(result, rulings)
+
+
+def record_proposals(connection: Connection, evaluation: Evaluation, result: EvaluationResult) -> None:
+    """Stores the proposals of an ended evaluation with what carries over to them, and closes those they replace."""
+    connection.execute(delete(proposals).where(proposals.c.evaluation_id == evaluation.id))
+    if found := list(proposals_of(result)):
+        earlier = _precedents(connection, evaluation)
+        rows = [_row(result, proposal, earlier[proposal.subject, proposal.rule_digest]) for proposal in found]
+        connection.execute(insert(proposals).values(evaluation_id=evaluation.id), rows)
+    line = select(evaluations.c.id).where(
+        evaluations.c.tenant == evaluation.tenant, evaluations.c.repository == evaluation.repository
+    )
+    stale = _proposals(proposals.c.evaluation_id, proposals.c.subject).where(
+        proposals.c.open, proposals.c.evaluation_id.in_(line.correlate(None)), _REPLACED
+    )
+    # Rows that another transaction holds are left to the next evaluation: waiting for them could deadlock.
+    for row in connection.execute(stale.with_for_update(of=proposals, skip_locked=True)).all():
+        connection.execute(update(proposals).where(_this(row.evaluation_id, row.subject)).values(open=False))
+
+
+def _row(result: EvaluationResult, proposal: Proposal, precedents: list[Precedent]) -> dict[str, object]:
+    rule = next(rule for rule in result.rules if rule.id == proposal.rule_id)
+    # A resumed evaluation keeps the decisions made before it was resumed.
+    own = [p for p in precedents if p.evaluation_id == result.evaluation_id and p.proposal.basis == proposal.basis]
+    ruling = own[0].ruling if own else carry_over(proposal, precedents)
+    review = ruling.review if ruling else None
+    return proposal.model_dump(include={"subject", "rule_id", "status", "waiting"}) | {
+        "open": review is None,
+        "prompt_version": rule.prompt_version,
+        "model": next(iter(rule.models), None),
+        "decision": review.decision if review and own else None,
+        "proposal": proposal.model_dump_json(),
+        "ruling": ruling and ruling.model_dump_json(),
+    }
+
+
+def _precedents(connection: Connection, evaluation: Evaluation) -> defaultdict[tuple[str, str], list[Precedent]]:
+    """By subject and rule digest, newest first."""
+    query = select(decisions).where(
+        decisions.c.tenant == evaluation.tenant,
+        decisions.c.repository == evaluation.repository,
+        decisions.c.source == evaluation.source,
+    )
+    found = defaultdict(list)
+    for precedent in _read_precedents(connection, query):
+        found[precedent.proposal.subject, precedent.proposal.rule_digest].append(precedent)
+    return found
+
+
+def decided_checks(connection: Connection, tenant: str, repository: str | None) -> list[Precedent]:
+    """Newest first."""
+    query = select(decisions).where(decisions.c.tenant == tenant)
+    if repository is not None:
+        query = query.where(decisions.c.repository == repository)
+    return [precedent for precedent in _read_precedents(connection, query) if precedent.proposal.status]
+
+
+def _read_precedents(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Precedent]:
+    return [
+        Precedent(
+            evaluation_id=row.evaluation_id,
+            proposal=Proposal.model_validate_json(row.proposal),
+            ruling=Ruling.model_validate_json(row.ruling),
+        )
+        for row in connection.execute(query.order_by(decisions.c.decided_at.desc()))
+    ]
+
+
+def standings(connection: Connection, evaluation: Evaluation, rule_id: str) -> dict[str, Standing]:
+    """A rule's proposals, by subject."""
+    newest = select(_newer.c.id).where(_REPLACES).order_by(_newer.c.created_at.desc()).limit(1)
+    query = _proposals(proposals, newest.correlate(evaluations, proposals).label("replaced_by"))
+    rows = connection.execute(query.where(evaluations.c.id == evaluation.id, proposals.c.rule_id == rule_id))
+    return {
+        row.subject: Standing(
+            proposal=Proposal.model_validate_json(row.proposal),
+            review=Ruling.model_validate_json(row.ruling).review if row.decision else None,
+            replaced_by=row.replaced_by,
+        )
+        for row in rows
+    }
+
+
+def record_decision(
+    connection: Connection, evaluation: Evaluation, proposal: Proposal, ruling: Ruling, token_id: str | None
+) -> str:
+    """The decision's ID. The caller holds the evaluation's row; the table's unique key stands behind that."""
+    assert ruling.review is not None
+    decision_id = secrets.token_hex(8)
+    connection.execute(
+        insert(decisions).values(
+            **evaluation.model_dump(include={"tenant", "repository", "source"}),
+            id=decision_id,
+            evaluation_id=evaluation.id,
+            subject=proposal.subject,
+            basis=proposal.basis,
+            proposal=proposal.model_dump_json(),
+            ruling=ruling.model_dump_json(),
+            token_id=token_id,
+            decided_at=ruling.review.decided_at,
+        )
+    )
+    decided = {"open": False, "decision": ruling.review.decision, "ruling": ruling.model_dump_json()}
+    connection.execute(update(proposals).where(_this(evaluation.id, proposal.subject)).values(decided))
+    return decision_id
+
+
+def queue(
+    connection: Connection,
+    tenant: str,
+    *,
+    everything: bool = False,
+    repository: str | None = None,
+    limit: int,
+    offset: int = 0,
+) -> list[QueueEntry]:
+    """Proposals that can be decided: those that hold up a verdict, then failures, then with `everything` the rest."""
+    query = _proposals(*proposals.c["evaluation_id", "proposal"], *evaluations.c["repository", "created_at"])
+    query = query.where(_undecided(tenant))
+    failed = func.coalesce(proposals.c.status, "") == "fail"
+    if not everything:
+        query = query.where(proposals.c.waiting | failed)
+    if repository is not None:
+        query = query.where(evaluations.c.repository == repository)
+    order = proposals.c.waiting.desc(), failed.desc(), evaluations.c.created_at.desc(), proposals.c.subject
+    return [
+        QueueEntry(**{**row, "proposal": Proposal.model_validate_json(row["proposal"])})
+        for row in connection.execute(query.order_by(*order).limit(limit).offset(offset)).mappings()
+    ]
+
+
+def count_waiting(connection: Connection, tenant: str) -> int:
+    return connection.scalar(_proposals(func.count()).where(_undecided(tenant), proposals.c.waiting)) or 0
+
+
+def _proposals(*columns: Any) -> Select[*tuple[Any, ...]]:
+    return select(*columns).select_from(proposals.join(evaluations))
+
+
+def _undecided(tenant: str) -> ColumnElement[bool]:
+    return and_(proposals.c.open, evaluations.c.tenant == tenant, evaluations.c.state == "finished", ~_REPLACED)
+
+
+def _this(evaluation_id: str, subject: str) -> ColumnElement[bool]:
+    return and_(proposals.c.evaluation_id == evaluation_id, proposals.c.subject == subject)
