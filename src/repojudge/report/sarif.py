@@ -1,0 +1,140 @@
+"""SARIF 2.1.0 as GitHub code scanning takes it.
+
+GitHub raises an alert for every result, whatever its `kind` or `suppressions`. So only findings are results;
+unassessed checks, unconfirmed leads and waived findings are notifications.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from repojudge import __version__, limits
+from repojudge.report import wording
+from repojudge.report.plain import one_line, printable
+from repojudge.results import CheckResult, EvaluationResult, Evidence, Finding, RuleResult
+from repojudge.results.findings import findings_of
+from repojudge.results.verdict import WEIGHTS, count, counted_status
+
+Json = dict[str, Any]
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+LEVELS = {"critical": "error", "major": "warning", "minor": "note"}
+SECURITY_SEVERITY = {"critical": "9.0", "major": "6.0", "minor": "3.0"}
+DESCRIPTION_CHARS = 1_000
+PLACES_PER_NOTIFICATION = 50
+
+INCOMPLETE = "repojudge/incomplete"
+_INCOMPLETE_RULE = {
+    "id": INCOMPLETE,
+    "name": "EvaluationIncomplete",
+    "shortDescription": {"text": "The evaluation did not reach a verdict"},
+    "fullDescription": {"text": "Some checks were not decided, so the absence of findings proves nothing."},
+    "help": {"text": "Deal with the cause, then run `repojudge resume` with the evaluation's ID."},
+    "defaultConfiguration": {"level": "error"},
+}
+
+
+def render(result: EvaluationResult) -> str:
+    findings = sorted(findings_of(result), key=lambda finding: (not finding.new, -WEIGHTS[finding.severity]))
+    shown = findings[: limits.SARIF_RESULTS - 1]  # one place is kept for the incomplete verdict
+    rules = [_descriptor(name, rule, check) for name, rule, check in wording.checks_of(result)]
+    results = [_result(finding, result) for finding in shown]
+    notifications = list(_notifications(result))
+    if left_out := len(findings) - len(shown):
+        text = f"GitHub's limit on results leaves out {count(left_out, 'finding')}. The JSON format has them all."
+        notifications.append(_notification("warning", text))
+    if not wording.is_finished(result):
+        rules.append(_INCOMPLETE_RULE)
+        results.insert(0, _incomplete(result))
+    run = {
+        "tool": {"driver": {"name": "repojudge", "version": __version__, "rules": rules}},
+        "invocations": [
+            {"executionSuccessful": wording.is_finished(result), "toolExecutionNotifications": notifications}
+        ],
+        "results": results,
+        "properties": result.model_dump(mode="json", include={"evaluation_id", "verdict", "score", "coverage"}),
+    }
+    return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+
+
+def _message(text: str) -> Json:
+    """In a SARIF message, braces are placeholders and `[text](target)` is a link."""
+    return {"text": printable(text).replace("{", "{{").replace("}", "}}").replace("](", "\\]\\(")}
+
+
+def _descriptor(name: str, rule: RuleResult, check: CheckResult) -> Json:
+    expect = check.expect or rule.title or name
+    security = {"security-severity": SECURITY_SEVERITY[check.severity]} if rule.pass_id == "security" else {}
+    return {
+        "id": name,
+        "name": "".join(filter(str.isalnum, name.title())),
+        "shortDescription": _message(one_line(rule.title or name, DESCRIPTION_CHARS // 2)),
+        "fullDescription": _message(one_line(expect, DESCRIPTION_CHARS // 2)),
+        "help": _message("\n\n".join(filter(None, [expect, rule.why, check.fix]))),
+        "defaultConfiguration": {"level": LEVELS[check.severity]},
+        "properties": {"tags": [rule.pass_id], **security},
+    }
+
+
+def _location(evidence: Evidence | None, result: EvaluationResult) -> Json:
+    if evidence is None:
+        path, region = result.anchor_path or ".", dict[str, Any](startLine=1)
+    else:
+        path = evidence.path
+        region = {"startLine": evidence.start_line, "endLine": evidence.end_line}
+        region["snippet"] = {"text": printable(evidence.quote)}
+    uri = quote(path, errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _result(finding: Finding, result: EvaluationResult) -> Json:
+    age = {} if finding.new is None else {"baselineState": "new" if finding.new else "unchanged"}
+    return {
+        "ruleId": f"{finding.rule_id}/{finding.check_id}",
+        "level": LEVELS[finding.severity],
+        "message": _message(f"{finding.message} (Decided by {finding.decided_by}.)"),
+        "locations": [_location(finding.evidence, result)],
+        "partialFingerprints": {"repojudge/v1": finding.fingerprint},
+        "properties": {"decidedBy": finding.decided_by, "severity": finding.severity},
+        **age,
+    }
+
+
+def _incomplete(result: EvaluationResult) -> Json:
+    return {
+        "ruleId": INCOMPLETE,
+        "level": "error",
+        "message": _message(" ".join([wording.headline(result), *result.reasons])),
+        "locations": [_location(None, result)],
+        "partialFingerprints": {"repojudge/v1": "incomplete"},
+        **({"baselineState": "new"} if result.comparison else {}),
+    }
+
+
+def _notification(level: str, text: str, **more: object) -> Json:
+    return {"level": level, "message": _message(text), **more}
+
+
+def _notifications(result: EvaluationResult) -> Iterator[Json]:
+    level = "note" if wording.is_finished(result) else "error"
+    yield _notification(level, " ".join([wording.headline(result), *result.reasons]))
+    yield from (_notification("note", note) for note in wording.all_notes(result))
+    for name, _, check in wording.checks_of(result):
+        for level, text, evidence in _about(check):
+            places = [_location(entry, result) for entry in evidence[:PLACES_PER_NOTIFICATION]]
+            yield _notification(level, f"{name}: {text}", associatedRule={"id": name}, locations=places)
+
+
+def _about(check: CheckResult) -> Iterator[tuple[str, str, list[Evidence]]]:
+    """The level, text and places of all that a check says beside its findings."""
+    if counted_status(check) in ("error", "not_assessed"):
+        label = wording.LABELS[wording.shown_status(check)]
+        yield "error" if check.status == "error" else "warning", f"{label}. {check.reasoning}", list(check.evidence)
+    if leads := wording.unconfirmed(check):
+        listed = f" The first {PLACES_PER_NOTIFICATION} are listed." if len(leads) > PLACES_PER_NOTIFICATION else ""
+        yield "warning", f"{count(len(leads), 'unconfirmed lead')}.{listed}", list(leads)
+    for remark in wording.remarks(check):
+        yield "note", remark, []
+    for waived in check.waived:
+        yield "note", wording.waiver_note(waived), [waived.evidence] if waived.evidence else []
