@@ -14,11 +14,13 @@ from msgspec import Struct
 MODULE = -1
 
 ValueKind = Literal["string", "number", "boolean", "null", "built", "name", "call", "list", "map", "function", "other"]
-Region = Literal["branch", "loop", "try", "catch", "finally", "with", "defer", "typing"]
+Region = Literal["branch", "loop", "try", "catch", "finally", "with", "defer", "typing", "script"]
+"""`typing` is the body of `if TYPE_CHECKING`, and `script` that of `if __name__ == "__main__"`."""
 Use = Literal["statement", "assigned", "returned", "argument", "resource", "decorator", "other"]
+Lifetime = Literal["local", "module", "class", "instance", "unknown"]
 
 
-class Fact(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
+class Fact(Struct, frozen=True, gc=False, array_like=True):
     """Facts hold no cycles, so the garbage collector need not walk the millions that a large tree has."""
 
 
@@ -29,19 +31,27 @@ class Value(Fact, frozen=True):
     """`built` is text made by concatenation, formatting, joining or interpolation."""
     text: str = ""
     """A string's content; a built text with `{}` for each unknown part; a number; `true`, `false` or `null`;
-    the dotted name of a name; the callee of a call; the operator of any other expression."""
+    the dotted name of a name; the callee of a call; the operator of any other expression,
+    which is `either` where branches leave a variable with different values."""
     constant: bool = False
     """Made of literals alone."""
     names: tuple[str, ...] = ()
     """Every unknown that flows into it, through variables and calls: `request.args`, `user_id`, `int()`."""
     parts: tuple["Value", ...] = ()
-    """A built text's unknown parts, a list's items, a map's values, a call's arguments, or the operands."""
+    """A built text's unknown parts, a list's items, a map's values, a call's arguments, a subscript's index,
+    or the operands. Past a few dozen, those of a value that came through a variable are left out."""
     keys: tuple[str, ...] = ()
     """For a map or a call, the key or keyword of each part; empty text where it has none, `...` for a spread."""
     variable: str = ""
     """The variable through which the value came."""
     line: int = 0
     """Where that variable was last assigned."""
+    type: str = ""
+    """That variable's declared type, or the type of a cast or of a Go composite literal."""
+    scope: Lifetime = "unknown"
+    """Where the variable, or the first name of a dotted name, is declared."""
+    receiver: "Value | None" = None
+    """What a call is a method of, or what a member or an item is taken from, unless that is a plain name."""
 
     def get(self, key: str) -> "Value | None":
         return self.parts[self.keys.index(key)] if key in self.keys else None
@@ -86,7 +96,7 @@ class Call(Fact, frozen=True):
     keys: tuple[str, ...] = ()
     """The keyword of each argument, as in `Value.keys`. Empty if all are positional."""
     receiver: Value | None = None
-    """What a method is called on, unless that is an imported name."""
+    """What a method is called on."""
     receiver_type: str = ""
     """The receiver's declared type, or the callee that made it: `java.sql.Statement`, `sqlite3.connect`."""
     new: bool = False
@@ -94,7 +104,7 @@ class Call(Fact, frozen=True):
     use: Use = "other"
     """What becomes of the result. `resource` is the subject of `with`, `using` or try-with-resources."""
     target: str = ""
-    """The variable that the result is assigned to."""
+    """The variable that the result is assigned to; several are joined by commas."""
     within: tuple[Region, ...] = ()
     """The regions of its function that hold it, outermost first."""
     under: tuple[str, ...] = ()
@@ -168,7 +178,7 @@ class Assignment(Fact, frozen=True):
     key: str = ""
     """The last subscript, if it is a string: `DEBUG` in `app.config["DEBUG"] = True`."""
     augmented: bool = False
-    scope: Literal["local", "module", "class", "unknown"] = "local"
+    scope: Lifetime = "local"
     """Where the target's first name is declared."""
     type: str = ""
     modifiers: tuple[str, ...] = ()
@@ -185,7 +195,17 @@ class Entry(Fact, frozen=True):
     jsx: bool = False
 
 
+class Text(Fact, frozen=True):
+    """A string literal of several characters that is not a docstring, with `{}` for each interpolation."""
+
+    text: str
+    line: int
+    function: int = MODULE
+
+
 class Catch(Fact, frozen=True):
+    """Also Go's `if err != nil`, where to raise is to return or panic."""
+
     types: tuple[str, ...]
     """Empty if it catches everything."""
     line: int
@@ -210,17 +230,19 @@ class Statement(Fact, frozen=True):
     value: Value | None = None
     function: int = MODULE
     within: tuple[Region, ...] = ()
+    chained: bool = False
+    """A raise with `from`."""
 
 
 class Block(Fact, frozen=True):
-    """A loop or an `if`."""
+    """A loop, an `if`, or a `with` block (try-with-resources and `synchronized` too)."""
 
-    kind: Literal["loop", "branch"]
+    kind: Literal["loop", "branch", "with"]
     line: int
     end_line: int
     function: int = MODULE
     condition: Value | None = None
-    """What is tested or iterated over; None for `for (;;)`."""
+    """What is tested, iterated over or held; None for `for (;;)`."""
     empty: bool = False
 
 
@@ -251,10 +273,7 @@ class FileFacts(Fact, frozen=True):
     statements: tuple[Statement, ...] = ()
     blocks: tuple[Block, ...] = ()
     comments: tuple[Comment, ...] = ()
-    load_names: tuple[str, ...] = ()
-    """The imported names, resolved and dotted, that are read while the file loads."""
-    error_line: int = 0
-    """The first syntax error, or 0."""
+    texts: tuple[Text, ...] = ()
 
     def function_at(self, index: int) -> Function | None:
         return None if index == MODULE else self.functions[index]

@@ -4,18 +4,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from repojudge.results import SkippedFile
 from repojudge.source.snapshot import FileClass, Snapshot
 from repojudge.source.syntax.facts import FileFacts, Function
+from repojudge.source.syntax.parse import LANGUAGES, Job, parse
 
 Match = tuple[str, int, int]
+PARSED: tuple[FileClass, ...] = ("source", "test", "example", "config", "docs")
 
 
 @dataclass(frozen=True, eq=False)
 class SyntaxIndex:
     files: Mapping[str, FileFacts]
-    found: Mapping[tuple[str, str], list[Match]]
+    pattern_matches: Mapping[tuple[str, str], list[Match]]
     unparsed: tuple[SkippedFile, ...]
+    """Files that could be read only in part. What did parse is in the index."""
 
     def facts(self, path: str) -> FileFacts | None:
         return self.files.get(path)
@@ -28,10 +33,25 @@ class SyntaxIndex:
         return facts.enclosing(line) if facts else None
 
     def matches(self, language: str, pattern: str) -> list[Match]:
-        return self.found[language, pattern]
+        """For one of the patterns that the index was built with."""
+        return self.pattern_matches[language, pattern]
 
 
 def index_syntax(
     snapshot: Snapshot, *, cache_dir: Path | None = None, patterns: Iterable[tuple[str, str]] = ()
 ) -> SyntaxIndex:
-    return SyntaxIndex({}, {key: [] for key in patterns}, ())
+    matches: dict[tuple[str, str], list[Match]] = {key: [] for key in sorted(patterns)}
+    wanted = {name: tuple(pattern for language, pattern in matches if language == name) for name in LANGUAGES}
+    jobs = [
+        Job(file.path, file.language, file.kind, snapshot.text(file.path), wanted[file.language])
+        for file in snapshot.select(*PARSED)
+        if file.language in wanted
+    ]
+    files, unparsed = {}, []
+    for job, parsed in zip(jobs, map(parse, jobs), strict=True):
+        files[job.path] = replace(parsed.facts, path=job.path)
+        for pattern, spans in zip(job.patterns, parsed.matches, strict=True):
+            matches[job.language, pattern] += [(job.path, *span) for span in spans]
+        if parsed.problem:
+            unparsed.append(SkippedFile(path=job.path, reason=parsed.problem))
+    return SyntaxIndex(files, matches, tuple(unparsed))

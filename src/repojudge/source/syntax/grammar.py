@@ -1,0 +1,131 @@
+"""The terms in which a file under languages/ describes its syntax."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from operator import methodcaller
+from typing import Literal, NamedTuple
+
+from ast_grep_py import SgNode
+
+Select = Callable[[SgNode], SgNode | None]
+COMMENTS = frozenset({"comment", "line_comment", "block_comment"})
+
+
+def nothing(node: SgNode) -> None:
+    return None
+
+
+def itself(node: SgNode) -> SgNode:
+    return node
+
+
+def children(node: SgNode) -> list[SgNode]:
+    return [child for child in node.named_children() if child.kind() not in COMMENTS]
+
+
+def by(name: str) -> Select:
+    """Selects the child in the grammar's field of this name."""
+    return methodcaller("field", name)
+
+
+def nth(index: int) -> Select:
+    def select(node: SgNode) -> SgNode | None:
+        found = children(node)
+        return found[index] if -len(found) <= index < len(found) else None
+
+    return select
+
+
+def of_kind(*kinds: str) -> Select:
+    return lambda node: next((child for child in node.named_children() if child.kind() in kinds), None)
+
+
+def first(*selects: Select) -> Select:
+    return lambda node: next((found for select in selects if (found := select(node))), None)
+
+
+def then(outer: Select, inner: Select) -> Select:
+    return lambda node: inner(found) if (found := outer(node)) else None
+
+
+def text_of(node: SgNode | None) -> str:
+    return node.text() if node else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What a kind of node is (its role names a function in `roles`), and where its parts are."""
+
+    role: str
+    name: Select = nothing
+    left: Select = nothing
+    right: Select = nothing
+    type: Select = nothing
+    items: Select = nothing
+    """The node that holds the arguments, parameters or resources."""
+    body: Select = nothing
+    word: str = ""
+    """The callee that a keyword stands for, or the region that a clause opens."""
+    declares: bool = False
+
+
+class Imported(NamedTuple):
+    module: str
+    names: tuple[str, ...] = ()
+    aliases: tuple[tuple[str, str], ...] = ()
+    """Each local name, with the dotted name that it stands for."""
+    type_only: bool = False
+    form: Literal["import", "export", "require", "include"] = "import"
+
+
+@dataclass(frozen=True)
+class Grammar:
+    language: str
+    parser: str
+    """ast-grep's name for the grammar."""
+    shapes: Mapping[str, Shape]
+    read_import: Callable[[SgNode], Iterable[Imported]]
+    parser_by_suffix: Mapping[str, str] = field(default_factory=dict)
+    comments: tuple[str, ...] = ("comment",)
+    instance_names: frozenset[str] = frozenset({"this"})
+    class_names: frozenset[str] = frozenset()
+    concatenation: str = "+"
+    formatters: frozenset[str] = frozenset()
+    """Callees that fill a template in. One that starts with a dot is a method of the template."""
+    joiners: frozenset[str] = frozenset()
+    """Callees that join their arguments, and their receiver if they start with a dot, into text."""
+    wrappers: frozenset[str] = frozenset()
+    """Callees whose result stands for their first argument, or for their receiver if they start with a dot."""
+    builders: frozenset[str] = frozenset()
+    """Types that gather text."""
+    loaders: Mapping[str, Literal["load", "deferred"]] = field(default_factory=dict)
+    """Callees that import the module that their argument names."""
+    error_name: re.Pattern[str] | None = None
+    """Where errors are values: the names whose comparison with null opens a handler."""
+    bare_fields: bool = False
+    """Methods see their class's fields without `this`."""
+    shared_fields: bool = False
+    """A field belongs to the class even without `static`."""
+    variable_sigil: str = ""
+    """Marks the variables that a named function cannot see outside itself."""
+    docstrings: bool = False
+    drops_unused_imports: bool = False
+    """An import that is used only in types never loads."""
+    prepare: Callable[[str], str] = str
+    """Rewrites the text for the parser, keeping its line numbers."""
+    excuses: Callable[[str, str], bool] = lambda text, line: False
+    """Whether a file is valid although the parser stumbled on this line of it."""
+
+
+def shapes(table: Mapping[str, Shape | str]) -> dict[str, Shape]:
+    """Each key lists node kinds, split by spaces. A role alone stands for a shape with no parts."""
+    return {
+        kind: Shape(shape) if isinstance(shape, str) else shape
+        for kinds, shape in table.items()
+        for kind in kinds.split()
+    }
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
