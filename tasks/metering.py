@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 from repojudge.agent.llm.factory import ModelFactory
 from repojudge.agent.llm.port import Halted, ModelError, ModelPort, ModelReply, ModelRequest
@@ -36,7 +37,8 @@ class Meter:
     evaluation_id: str
     payer_id: str | None = None
     """The evaluation whose budget is spent, if it is another."""
-    in_flight: set[str] = field(default_factory=set, init=False)
+    _in_flight: set[str] = field(default_factory=set, init=False)
+    _ledger: threading.Lock = field(default_factory=threading.Lock, init=False)
     _spent: list[Charge] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
@@ -46,7 +48,7 @@ class Meter:
     def port(
         self, rule: Rule, estimate: Callable[[], tuple[int, int]], interrupt: Callable[[], None] = lambda: None
     ) -> Iterator[ModelPort]:
-        """The port for one execution of a rule. `estimate` gives its input and output tokens; `interrupt` may halt it."""
+        """For one execution of a rule. `estimate` gives its input and output tokens; `interrupt` may halt it."""
         metered = _MeteredRule(self, rule, estimate, interrupt)
         try:
             yield self.factory.port(lambda inner: lambda request: metered.call(inner, request), metered.check)
@@ -61,11 +63,22 @@ class Meter:
     def limited(self) -> bool:
         return any(budget.max_tokens or budget.max_cost for budget in self.budgets)
 
+    def reserve(
+        self, call: CallStart, charge: Charge, charged_to: tuple[Budget, ...]
+    ) -> Budget | Literal["made", "wait"]:
+        """Or the budget that is short. `wait` means that calls in flight may yet leave room."""
+        if not (self.settings.models_enabled and self.database.run(calls.models_enabled)):
+            raise Halted("switched_off", SWITCHED_OFF)
+        with self._ledger:
+            if short := self.database.run(calls.reserve, call, charge, charged_to):
+                return "wait" if self._in_flight else short
+            self._in_flight.add(call.id)
+            return "made"
+
     def settle(self, call_id: str, end: CallEnd, charge: Charge, charged_to: tuple[Budget, ...]) -> None:
-        try:
+        with self._ledger:
+            self._in_flight.discard(call_id)
             self._spent = self.database.run(calls.settle, call_id, end, charge, charged_to)
-        finally:
-            self.in_flight.discard(call_id)
 
     def _affordable(self, need: Charge) -> bool:
         """By the totals last seen. It only paces the rules; the reservation is what keeps the limit."""
@@ -82,7 +95,7 @@ class _MeteredRule:
     estimate: Callable[[], tuple[int, int]]
     interrupt: Callable[[], None]
     deadline: float | None = None
-    spent: Charge = Charge()
+    spent: Charge = field(default_factory=Charge)
 
     def check(self) -> None:
         self.interrupt()
@@ -138,19 +151,15 @@ class _MeteredRule:
         input_tokens = budgets.most_input_tokens(request)
         output_tokens = min(request.max_output_tokens, meter.options.max_output_tokens)
         while True:
-            with meter.database.read() as connection:
-                if not (meter.settings.models_enabled and calls.models_enabled(connection)):
-                    raise Halted("switched_off", SWITCHED_OFF)
-            charge, others = budgets.charge_of(price, input_tokens, output_tokens), bool(meter.in_flight)
-            short = meter.database.run(calls.reserve, start, charge, charged_to)
-            if short is None:
-                meter.in_flight.add(call_id)
+            charge = budgets.charge_of(price, input_tokens, output_tokens)
+            reservation = meter.reserve(start, charge, charged_to)
+            if reservation == "made":
                 return replace(request, max_output_tokens=output_tokens), charge
-            if others or meter.in_flight:
+            if reservation == "wait":
                 time.sleep(POLL_SECONDS)
                 self.check()
             elif (output_tokens := output_tokens // 2) < _LEAST_OUTPUT_TOKENS:
-                raise Halted("budget", budgets.shortfall(short))
+                raise Halted("budget", budgets.shortfall(reservation))
 
     def _send(
         self,

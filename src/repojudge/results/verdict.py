@@ -27,6 +27,12 @@ def with_checks(rule: RuleResult, checks: Iterable[CheckResult]) -> RuleResult:
     return rule.model_copy(update={"checks": checks, "status": rule_status(checks)})
 
 
+def with_error(rule: RuleResult, kind: str, reason: str) -> RuleResult:
+    """The rule with each check that is still undecided marked as an error."""
+    error = {"status": "error", "error_kind": kind, "reasoning": reason}
+    return with_checks(rule, (c.model_copy(update=error) if c.status == "not_assessed" else c for c in rule.checks))
+
+
 def score(rules: Iterable[RuleResult]) -> float | None:
     """The severity-weighted share of passed checks among those decided, from 0 to 100."""
     weight: dict[Status, int] = defaultdict(int)
@@ -100,7 +106,9 @@ def _gate_failures(rules: Sequence[RuleResult], gate: Gate, points: float | None
 
 
 def _new_failures(rules: Sequence[RuleResult]) -> list[str]:
-    return [f"{name} has a finding that the baseline lacks." for name, check in _failed(rules) if check.new]
+    return [
+        f"{name} has a finding that the baseline lacks." for name, check in _failed(rules) if check.new is not False
+    ]
 
 
 def count(number: int, noun: str) -> str:

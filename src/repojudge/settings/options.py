@@ -55,7 +55,7 @@ class RunOptions(BaseModel):
     no_reuse: bool = False
     ignore_repo_policy: bool = False
     policy_ref: str | None = None
-    """A git ref whose `.repojudge.yaml` applies in place of the evaluated one, so that a change cannot loosen its gate."""
+    """A git ref whose `.repojudge.yaml` applies in place of the evaluated one: a change cannot loosen its gate."""
 
     @field_validator("api_base")
     @classmethod

@@ -9,7 +9,8 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 import sqlalchemy
 import tenacity
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, Table, event, exc
+from sqlalchemy import URL, Engine, Table, event, exc
+from sqlalchemy import Connection as Connection  # for callers that compose a transaction
 from sqlalchemy.dialects import postgresql, sqlite
 
 from repojudge.errors import ServiceError, UsageError
@@ -19,6 +20,8 @@ from repojudge.store.migrations import migrate
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
+
+_FREE_LOCKS_OF_FROZEN_WORKERS = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
 
 
 class DatabaseUnavailable(ServiceError):
@@ -42,8 +45,7 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """One transaction. On SQLite it is the only writer; on PostgreSQL, lock rows with `with_for_update`."""
         with self._writer, self._explained(), self.engine.begin() as connection:
-            if self._sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self._sqlite else _FREE_LOCKS_OF_FROZEN_WORKERS)
             yield connection
 
     @tenacity.retry(
@@ -67,7 +69,7 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        except (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", error)).splitlines()[0]
             kind = ServiceError if self._sqlite else DatabaseUnavailable
             raise kind(f"The database {self.name} failed: {cause}. Check it with `repojudge doctor`.") from error

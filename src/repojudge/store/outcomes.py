@@ -1,14 +1,16 @@
 """An evaluation's result: partial while it runs, stored when it ends, and read with reviews applied."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import Connection, delete, insert, select, update
 
 from repojudge.results import EvaluationResult, RuleResult
 from repojudge.results.findings import findings_of
-from repojudge.results.verdict import conclude, coverage, pass_scores, score, with_checks
+from repojudge.results.verdict import conclude, coverage, pass_scores, score, with_error
 from repojudge.store import outbox, reviews
 from repojudge.store.calls import spend_of
 from repojudge.store.evaluations import Evaluation, request_cancel, require_evaluation
-from repojudge.store.rule_runs import cancel_open_runs, rule_results, run_states
+from repojudge.store.rule_runs import add_rule_runs, cancel_open_runs, rule_results, run_states
 from repojudge.store.tables.base import now
 from repojudge.store.tables.core import documents, evaluations, findings
 
@@ -44,8 +46,14 @@ def blank_result(evaluation: Evaluation) -> EvaluationResult:
     )
 
 
-def save_heading(connection: Connection, result: EvaluationResult) -> None:
-    """Stores what is known before the rules run: the pack, the gate and the skipped files."""
+def begin(connection: Connection, heading: EvaluationResult, placeholders: Iterable[RuleResult]) -> None:
+    """Stores what is known before the rules run (the pack, the gate, the skipped files) and opens their runs."""
+    if require_evaluation(connection, heading.evaluation_id, None, lock=True).state != "finished":
+        _save(connection, heading)
+        add_rule_runs(connection, heading.evaluation_id, placeholders)
+
+
+def _save(connection: Connection, result: EvaluationResult) -> None:
     mine = documents.c.evaluation_id == result.evaluation_id
     connection.execute(update(documents).where(mine).values(result=result.model_dump_json()))
 
@@ -58,7 +66,7 @@ def finish(connection: Connection, result: EvaluationResult) -> None:
     ended = now()
     duration = round((ended - (evaluation.started_at or ended)).total_seconds(), 2)
     result = conclude(result.model_copy(update={"duration_s": duration, "spend": spend_of(connection, evaluation.id)}))
-    save_heading(connection, result)
+    _save(connection, result)
     _save_findings(connection, result)
     connection.execute(
         update(evaluations).where(evaluations.c.id == evaluation.id).values(state="finished", finished_at=ended)
@@ -80,7 +88,7 @@ def interrupt(connection: Connection, evaluation_id: str, reason: str) -> None:
     }
     cancel_open_runs(connection, evaluation_id)
     result = proposed_result(connection, evaluation)
-    rules = tuple(_cut_short(rule, reason) if rule.id in unfinished else rule for rule in result.rules)
+    rules = tuple(with_error(rule, "interrupted", reason) if rule.id in unfinished else rule for rule in result.rules)
     finish(connection, result.model_copy(update={"interruption": reason, "rules": rules}))
 
 
@@ -104,11 +112,6 @@ def refresh_verdict(connection: Connection, evaluation_id: str) -> EvaluationRes
     }
     connection.execute(update(evaluations).where(evaluations.c.id == evaluation_id).values(summary))
     return result
-
-
-def _cut_short(rule: RuleResult, reason: str) -> RuleResult:
-    change = {"status": "error", "error_kind": "interrupted", "reasoning": reason, "decided_by": None, "evidence": ()}
-    return with_checks(rule, (check.model_copy(update=change) for check in rule.checks))
 
 
 def _save_findings(connection: Connection, result: EvaluationResult) -> None:

@@ -1,0 +1,54 @@
+"""A throwaway Prefect server in the current folder. It prints its port, and ends when its stdin closes.
+
+It starts several times faster than Prefect's own temporary server, since it creates its tables in one step
+rather than through every migration, and it does so in its own process, while the snapshot is being parsed.
+"""
+
+import gc
+import os
+import shutil
+import socket
+import sys
+import threading
+from pathlib import Path
+
+
+def _end_with_parent(folder: Path) -> None:
+    sys.stdin.read()
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+def _serve(listener: socket.socket, database: Path) -> None:
+    os.environ.update(
+        PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{database}",
+        PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
+        PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
+        PREFECT_SERVER_UI_ENABLED="false",
+    )
+    gc.disable()  # the imports make little garbage, and looking for it takes a fifth of their time
+
+    import sqlalchemy
+    import uvicorn
+    from prefect.server.api.server import create_app
+    from prefect.server.database.orm_models import Base
+
+    with sqlalchemy.create_engine(f"sqlite:///{database}").begin() as connection:
+        connection.exec_driver_sql("PRAGMA synchronous = OFF")
+        for table in Base.metadata.tables.values():  # `create_all` trips on indexes that share a name
+            connection.execute(sqlalchemy.schema.CreateTable(table))
+            for index in table.indexes:
+                if index.unique:
+                    index.create(connection)
+    app = create_app(ephemeral=True)
+    gc.freeze()
+    gc.enable()
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
+
+
+if __name__ == "__main__":
+    # It listens before the slow imports, so an early client waits in the backlog and need not poll.
+    _listener = socket.create_server(("127.0.0.1", 0))
+    print(_listener.getsockname()[1], flush=True)
+    threading.Thread(target=_end_with_parent, args=[Path.cwd()], daemon=True).start()
+    _serve(_listener, Path.cwd() / "prefect.db")

@@ -1,0 +1,90 @@
+"""Readies a process to run flows. Enter it before Prefect is imported, which reads its settings just once."""
+
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager
+from pathlib import Path
+
+from repojudge.errors import ServiceError
+from repojudge.settings import Settings
+
+
+@contextmanager
+def prefect_runtime(settings: Settings) -> Iterator[None]:
+    """Uses the server that PREFECT_API_URL names, or starts one that gets ready while the caller works on.
+
+    Inside, the current folder is an empty one: Prefect obeys the `.env` and `prefect.toml` of the folder that it
+    runs in, and that may be the repository under evaluation.
+    """
+    home = settings.home / "prefect"
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    debug = settings.log_level == "debug"
+    os.environ.setdefault("PREFECT_HOME", str(home))
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "INFO" if debug else "CRITICAL")
+    os.environ.setdefault("PREFECT_LOGGING_INTERNAL_LEVEL", "ERROR" if debug else "CRITICAL")
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="run-", dir=home, ignore_cleanup_errors=True))
+        stack.enter_context(chdir(folder))
+        if not os.environ.get("PREFECT_API_URL"):
+            stack.enter_context(_embedded_server(Path(folder), debug=debug))
+        yield
+        if "prefect" in sys.modules:
+            _deliver_states()
+
+
+def check_prefect() -> None:
+    """Waits for the embedded server, or fails quickly and clearly where a named one does not answer."""
+    import httpx
+    from prefect import get_client
+
+    with get_client(sync_client=True) as client:
+        try:
+            client.hello()
+        except httpx.HTTPError as error:
+            address = client.api_url.copy_with(userinfo=b"")
+            raise ServiceError(
+                f"Prefect at {address} does not answer: {type(error).__name__}. "
+                "Start it, or unset PREFECT_API_URL to use the embedded one."
+            ) from None
+
+
+@contextmanager
+def _embedded_server(folder: Path, *, debug: bool) -> Iterator[None]:
+    """A server for this process alone. Our own database is the record, so Prefect's is thrown away."""
+    password = f"repojudge:{secrets.token_hex(16)}"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    environment |= {"PREFECT_HOME": str(folder), "PREFECT_SERVER_API_AUTH_STRING": password}
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "repojudge.flows.embedded_server"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=None if debug else subprocess.DEVNULL,
+        env=environment,
+        text=True,
+        start_new_session=True,  # Ctrl-C must leave it up until the flow has ended
+    ) as server:
+        port = server.stdout.readline().strip() if server.stdout else ""
+        client = {
+            "PREFECT_API_URL": f"http://127.0.0.1:{port}/api",
+            "PREFECT_API_AUTH_STRING": password,
+            "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
+            "PREFECT_LOGGING_TO_API_ENABLED": "false",
+        }
+        bypass = {"no_proxy": ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), "127.0.0.1"]))}
+        os.environ.update(client | bypass)
+        try:
+            yield
+        finally:
+            for name in client:
+                del os.environ[name]
+
+
+def _deliver_states() -> None:
+    """Prefect sends task states in the background, and would lose the last ones at exit."""
+    from prefect.events.worker import EventsWorker
+
+    EventsWorker.drain_all(timeout=30)

@@ -1,0 +1,56 @@
+"""The snapshot and syntax facts that all rules of an evaluation read. A process builds them once."""
+
+import threading
+from dataclasses import dataclass
+
+from repojudge.errors import UsageError
+from repojudge.rules.probing import patterns_of
+from repojudge.settings import Settings
+from repojudge.source.snapshot import Snapshot
+from repojudge.source.syntax import SyntaxIndex, index_syntax
+from repojudge.store.evaluations import Evaluation
+from repojudge.tasks.plan import Plan, snapshot_at
+
+_KEPT = 2  # an evaluation and its baseline
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    snapshot: Snapshot
+    syntax: SyntaxIndex
+
+
+_built: dict[str, Material] = {}
+_building = threading.Lock()
+
+
+def material_of(settings: Settings, evaluation: Evaluation, plan: Plan, taken: Snapshot | None = None) -> Material:
+    """A worker that did not take the snapshot rebuilds it, and refuses if it is no longer the one in the plan."""
+    with _building:
+        if evaluation.id not in _built:
+            for oldest in list(_built)[: 1 - _KEPT]:
+                del _built[oldest]
+            _built[evaluation.id] = parse(
+                settings, evaluation.tenant, plan, taken or _same_snapshot(settings, evaluation, plan)
+            )
+        return _built[evaluation.id]
+
+
+def forget(evaluation_id: str) -> None:
+    _built.pop(evaluation_id, None)
+
+
+def parse(settings: Settings, tenant: str, plan: Plan, snapshot: Snapshot) -> Material:
+    snapshot = snapshot.without(plan.policy.exclude) if plan.policy.exclude else snapshot
+    cache = settings.cache_dir(tenant, "syntax")
+    return Material(snapshot, index_syntax(snapshot, cache_dir=cache, patterns=patterns_of(plan.pack)))
+
+
+def _same_snapshot(settings: Settings, evaluation: Evaluation, plan: Plan) -> Snapshot:
+    snapshot = snapshot_at(settings, evaluation, evaluation.commit)
+    if snapshot.digest != plan.snapshot_digest:
+        raise UsageError(
+            f"The files in {evaluation.source} have changed since evaluation {evaluation.id} began, so it cannot go on. "
+            "Restore them, or evaluate again: finished work that the change does not touch is reused."
+        )
+    return snapshot
