@@ -51,7 +51,7 @@ def _proves_failure(finding: Evidence | None) -> bool:
 
 
 def _place(finding: Evidence | None) -> tuple[str, int, str] | None:
-    return finding and (finding.path, finding.start_line, finding.subject)
+    return (finding.path, finding.start_line, finding.subject) if finding else None
 
 
 def _waived(finding: Evidence | None, waiver: Waiver) -> Waived:

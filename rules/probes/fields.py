@@ -72,9 +72,9 @@ def adds_up(
     if gaps := [name for name, values in given.items() if None in values]:
         return not_assessed(f"Some items have no {gaps[0]}, so the sum is unknown.")
     with localcontext(prec=_DIGITS):
-        sums = {name: sum(Decimal(str(value)) for value in values) for name, values in given.items()}
+        sums = {name: sum((Decimal(str(v)) for v in values), Decimal(0)) for name, values in given.items()}
         stated = sums.pop(equals)
-        total = sum(-value if name in subtract else value for name, value in sums.items())
+        total = sum((-value if name in subtract else value for name, value in sums.items()), Decimal(0))
         holds = abs(total - stated) <= tolerance
     working = " ".join(f"{'-' if name in subtract else '+'} {name} {value:f}" for name, value in sums.items())
     summary = f"{working.removeprefix('+ ')} = {total:f}, {'and' if holds else 'but'} {equals} is {stated:f}."
