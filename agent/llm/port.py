@@ -12,6 +12,7 @@ class ToolCall:
     id: str
     name: str
     arguments: str
+    provider_state: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Message:
     content: str
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str | None = None
+    provider_state: str = ""
+    """JSON that the provider wants back in the next turn, such as its signed thinking."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,8 @@ class ModelRequest:
     schema_version: str = ""
     tools: tuple[ToolSchema, ...] = ()
     forced_tool: str | None = None
-    json_mode: bool = False
+    json_schema: Mapping[str, JsonValue] | None = None
+    """Asks for JSON mode."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,10 @@ class ModelReply:
     provider: str
     reported_model: str | None = None
     request_id: str | None = None
+    model: str = ""
+    """The model that was asked, which after a fallback is not the one in the agent's request."""
+    reused: bool = False
+    """An earlier evaluation paid for it."""
 
 
 class ModelPort(Protocol):
@@ -69,6 +77,10 @@ ErrorKind = Literal[
     "malformed", "refused", "truncated", "context_overflow", "outage", "timeout", "rate_limit", "quota",
     "authentication", "unknown_model", "unsupported", "bad_request",
 ]  # fmt: skip
+
+
+# How a verdict is asked for, best first.
+OutputLevel = Literal["function", "json", "text"]
 
 
 class ModelError(Exception):

@@ -1,0 +1,124 @@
+"""The model port on litellm. It makes one request for each call and never retries."""
+
+import json
+import logging
+import os
+import re
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import httpx
+import litellm
+
+from repojudge.agent.llm import wire
+from repojudge.agent.llm.failures import describe, failure_of
+from repojudge.agent.llm.port import ModelError, ModelReply, ModelRequest, OutputLevel
+from repojudge.errors import UsageError
+from repojudge.settings.options import Price
+
+CONNECT_SECONDS = 10
+NO_KEY = "none"
+
+litellm.suppress_debug_info = True
+litellm.telemetry = False
+litellm.client_session = httpx.Client(
+    limits=httpx.Limits(max_connections=None, max_keepalive_connections=100), follow_redirects=True
+)
+logging.getLogger("LiteLLM").disabled = True
+warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+
+
+class LitellmAdapter:
+    def __init__(self, api_base: str | None, timeout_s: float) -> None:
+        self._api_base = api_base
+        self._timeout_s = timeout_s
+
+    def __call__(self, request: ModelRequest, /) -> ModelReply:
+        route, provider = _route(request.model, self._api_base)
+        declared = _declared(route)
+        arguments = wire.arguments(request, declared, mark_cache="claude" in route and provider != "openai")
+        try:
+            response = litellm.completion(**self._connection(request.model), **arguments)
+        except Exception as error:  # litellm raises classes of its own, of openai and of Python
+            raise _failure(request, error) from None
+        return wire.reply(request, provider, response.model_dump(warnings=False))
+
+    def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
+        try:
+            response = litellm.embedding(**self._connection(model), input=list(texts))
+        except Exception as error:
+            raise _failure(ModelRequest(model, (), 0), error) from None
+        return [entry["embedding"] for entry in sorted(response.data, key=lambda entry: entry["index"])]
+
+    def check(self, model: str) -> None:
+        route, provider = _route(model, self._api_base)
+        missing = _missing_keys(route)
+        if missing and not self._api_base and not os.environ.get(f"{provider.upper()}_API_BASE"):
+            raise UsageError(f"The model {model} needs a key: set {' or '.join(missing)}, or give --api-base.")
+
+    def best_level(self, model: str) -> OutputLevel:
+        declared = _declared(_route(model, self._api_base)[0])
+        if not declared or declared.get("supports_function_calling"):
+            return "function"
+        return "json" if declared.get("supports_response_schema") else "text"
+
+    def price(self, model: str) -> Price | None:
+        declared = _declared(_route(model, self._api_base)[0])
+        costs = [declared.get(name) for name in _COSTS]
+        fresh, output, cached = (None if cost is None else cost * 1e6 for cost in costs)
+        return None if fresh is None or output is None else Price(input=fresh, output=output, cached_input=cached)
+
+    def _connection(self, model: str) -> dict[str, Any]:
+        route, provider = _route(model, self._api_base)
+        # A local server needs no key, but client libraries refuse to start without one.
+        keyless = _missing_keys(route) and not os.environ.get(f"{provider.upper()}_API_KEY")
+        return {
+            "model": route,
+            "api_base": self._api_base,
+            "api_key": NO_KEY if keyless else None,
+            "timeout": httpx.Timeout(self._timeout_s, connect=min(CONNECT_SECONDS, self._timeout_s))
+            if provider == "openai"
+            else self._timeout_s,
+            "max_retries": 0,
+        }
+
+
+_COSTS = ("input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost")
+
+
+@cache
+def _route(model: str, api_base: str | None) -> tuple[str, str]:
+    """The name that litellm routes, and its provider. A bare name at an address is an OpenAI-compatible server's."""
+    try:
+        return model, litellm.get_llm_provider(model)[1]
+    except litellm.BadRequestError:
+        if api_base:
+            return f"openai/{model}", "openai"
+        raise UsageError(
+            f"No provider is known for the model {model}. Write it as PROVIDER/NAME, such as openai/gpt-5 or "
+            "ollama_chat/qwen3, or give --api-base."
+        ) from None
+
+
+@cache
+def _declared(route: str) -> dict[str, Any]:
+    """What litellm's bundled table says of a model. Its look-up functions would call some providers to ask."""
+    provider, _, name = route.partition("/")
+    bare = litellm.model_cost.get(name, {})
+    return dict(litellm.model_cost.get(route) or (bare if bare.get("litellm_provider") == provider else {}))
+
+
+def _missing_keys(route: str) -> list[str]:
+    return [name for name in litellm.validate_environment(route)["missing_keys"] if name.endswith("_API_KEY")]
+
+
+def _failure(request: ModelRequest, error: Exception) -> ModelError:
+    response = getattr(error, "response", None)
+    headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", None) or {}
+    text = f"{getattr(error, 'message', error)} {json.dumps(getattr(error, 'code', None) or '').strip(chr(34))}"
+    if isinstance(error, litellm.Timeout):
+        return ModelError("timeout", describe("timeout", request.model))
+    status = getattr(error, "status_code", None) or 500
+    return failure_of(request, int(status), re.sub(r"\s+\d*$", "", text), httpx.Headers(headers))

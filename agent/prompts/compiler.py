@@ -1,0 +1,166 @@
+"""Turns a rule and its assignment into prompts, from a versioned set of templates."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+
+from repojudge.agent.assignment import Assignment
+from repojudge.agent.prompts.excerpts import Span, beside, excerpts, repository_map, surrounding
+from repojudge.agent.prompts.marker import as_data
+from repojudge.agent.tools.registry import ToolContext
+from repojudge.errors import UsageError
+from repojudge.results import RuleResult
+from repojudge.rules.model import Rule
+
+TEMPLATES = Path(__file__).parent / "templates"
+NEWEST = "1"
+EXCERPT_CHARS = 12_000
+SINGLE_FILE_CHARS = 48_000
+GATHERED_CHARS = 24_000
+STARTS_PER_CHECK = 8
+HITS_PER_CHECK = 4
+PATHS_PER_FINDING = 8
+# Shorter notes say only that the model is done, so the extraction must see the code for itself.
+TELLING_NOTES_CHARS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Templates:
+    version: str
+    environment: jinja2.Environment
+
+    def render(self, name: str, **values: object) -> str:
+        return self.environment.get_template(f"{name}.md").render(values).strip()
+
+
+@cache
+def load_templates(version: str | None = None) -> Templates:
+    """A version that ships, or a folder whose files replace those of the newest. Raises UsageError."""
+    shipped = {folder.name: folder for folder in TEMPLATES.iterdir()}
+    name = version or NEWEST
+    folder = shipped.get(name) or Path(name).expanduser()
+    base = _sources(shipped[NEWEST])
+    own = {file: text for file, text in _sources(folder).items() if file in base}
+    if not own:
+        raise UsageError(
+            f"There is no prompt version {name}. Give {', '.join(sorted(shipped))}, or a folder that holds some of: "
+            f"{', '.join(base)}."
+        )
+    environment = SandboxedEnvironment(
+        loader=jinja2.DictLoader(base | own), undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["data"] = as_data
+    for file in base:
+        try:
+            environment.get_template(file)
+        except jinja2.TemplateSyntaxError as error:
+            raise UsageError(f"{folder / file}:{error.lineno}: {error.message}") from None
+    digest = hashlib.sha256(json.dumps(own).encode()).hexdigest()[:8]
+    return Templates(name if name in shipped else f"{folder.name}-{digest}", environment)
+
+
+def _sources(folder: Path) -> dict[str, str]:
+    return {file.name: file.read_text("utf-8-sig", "replace") for file in sorted(folder.glob("*.md"))}
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """The prompts of one assignment. They hold nothing of the evaluation itself, so that answers can be reused."""
+
+    templates: Templates
+    rule: Rule
+    assignment: Assignment
+    predecessors: Mapping[str, RuleResult]
+    tools: ToolContext
+
+    def system(self, *, exploring: bool) -> str:
+        return self.templates.render("system", exploring=exploring)
+
+    def opening(self) -> str:
+        return self.templates.render("explore", **self._brief(self._spans(), share=1, with_map=True))
+
+    def extraction(self, notes: str, gathered: Sequence[str], schema: str | None, *, blind: bool, share: float) -> str:
+        """`blind` says that no tools could be used. `share` shrinks what is quoted, after an overflow."""
+        leads = self.assignment.leads.values()
+        if leads and (len(notes) >= TELLING_NOTES_CHARS or share < 1):
+            spans = [beside(lead, 2) for lead in leads]
+        else:
+            spans = self._spans() or (self._searched() if blind else [])
+        return self.templates.render(
+            "extract",
+            **self._brief(spans, share, with_map=blind and share == 1),
+            notes=notes[: int(GATHERED_CHARS * share)],
+            gathered=_most_needed(gathered, notes, int(GATHERED_CHARS * share)),
+            schema=schema,
+        )
+
+    def repair(self, problems: Sequence[str]) -> str:
+        return self.templates.render("repair", problems=problems)
+
+    def _brief(self, spans: Sequence[Span], share: float, *, with_map: bool) -> dict[str, object]:
+        snapshot, leads = self.tools.snapshot, self.assignment.leads
+        room = SINGLE_FILE_CHARS if len(snapshot.files) == 1 else EXCERPT_CHARS
+        starts = [place for opening in self.assignment.openings.values() for place in opening.starts[:STARTS_PER_CHECK]]
+        places = [f"Lead {name} at {lead.path}:{lead.start_line} {lead.note}".strip() for name, lead in leads.items()]
+        places += [f"{place.path}:{place.start_line} {place.note}" for place in starts if place.note]
+        return {
+            "rule": self.rule,
+            "checks": self.assignment.checks,
+            "fields": self.assignment.fields,
+            "has_leads": bool(leads),
+            "summaries": {check: opening.summary for check, opening in self.assignment.openings.items()},
+            "places": "\n".join(places),
+            "code": excerpts(snapshot, spans, int(room * share)),
+            "map": repository_map(snapshot) if with_map and not leads else "",
+            "predecessors": "\n".join(
+                _outline(result, in_full=not leads or name in self.rule.needs)
+                for name, result in sorted(self.predecessors.items())
+            ),
+        }
+
+    def _spans(self) -> list[Span]:
+        files, assignment = self.tools.snapshot.files, self.assignment
+        if len(files) == 1 and not assignment.leads:
+            return [Span(path, 1, file.size) for path, file in files.items()]
+        starts = [place for opening in assignment.openings.values() for place in opening.starts[:STARTS_PER_CHECK]]
+        return [span for place in (*assignment.leads.values(), *starts) for span in surrounding(self.tools, place)]
+
+    def _searched(self) -> list[Span]:
+        """The search that a model without tools would have begun with."""
+        queries = [check.expect for check in self.assignment.checks] or [self.rule.title]
+        hits = [hit for query in queries for hit in self.tools.search.search(query, HITS_PER_CHECK)]
+        return [Span(hit.path, hit.start_line, hit.end_line) for hit in hits]
+
+
+def _outline(result: RuleResult, *, in_full: bool) -> str:
+    """Without reasoning or line numbers: they change from run to run while the outcome stays the same."""
+    if result.status == "error":
+        return f"{result.id}: error (it could not be completed, so do not rely on it)"
+    rows = [f"{result.id}: {result.status}"]
+    if in_full:
+        for check in result.checks:
+            paths = sorted({place.path for place in check.evidence}) if check.status == "fail" else []
+            if check.status != result.status or check.status == "fail":
+                rows.append(f"  {check.id}: {check.status} {', '.join(paths[:PATHS_PER_FINDING])}".rstrip())
+        rows += [f"  {name} = {json.dumps(value, ensure_ascii=False)}" for name, value in sorted(result.fields.items())]
+    return "\n".join(rows)
+
+
+def _most_needed(gathered: Sequence[str], notes: str, room: int) -> str:
+    """Tool output on files that the notes name comes first, then the latest."""
+    kept = []
+    for output in sorted(reversed(dict.fromkeys(gathered)), key=lambda text: not _is_named(text, notes)):
+        if room > 0:
+            kept.append(output if len(output) <= room else output[:room].rpartition("\n")[0] + "\n[Cut short.]")
+            room -= len(output)
+    return "\n\n".join(kept)
+
+
+def _is_named(output: str, notes: str) -> bool:
+    return any(line.partition(" (")[0] in notes for line in output.split("\n", 2)[1:2])

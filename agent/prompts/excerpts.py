@@ -1,0 +1,69 @@
+"""The parts of a repository that go into a prompt. None holds a total, since any edit would change it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from repojudge.agent.tools.output import fitting, numbered
+from repojudge.agent.tools.registry import ToolContext
+from repojudge.results import Evidence
+from repojudge.source.snapshot import Snapshot
+
+WHOLE_FUNCTION_LINES = 60
+NEARBY_LINES = 12
+MAP_FOLDERS = 40
+MAP_FILES = 30
+
+
+class Span(NamedTuple):
+    path: str
+    first: int
+    last: int
+
+
+def beside(place: Evidence, margin: int) -> Span:
+    return Span(place.path, max(1, place.start_line - margin), place.end_line + margin)
+
+
+def surrounding(tools: ToolContext, place: Evidence) -> list[Span]:
+    """The function around a place; of a long one its head and the nearby lines; for a whole file, its top."""
+    function = tools.syntax.enclosing(place.path, place.start_line)
+    if function is None:
+        return [Span(place.path, 1, WHOLE_FUNCTION_LINES) if place.start_line == 1 else beside(place, NEARBY_LINES)]
+    if function.end_line - function.line < WHOLE_FUNCTION_LINES:
+        return [Span(place.path, function.line, max(function.end_line, place.end_line))]
+    return [Span(place.path, function.line, function.name_line + 2), beside(place, NEARBY_LINES)]
+
+
+def excerpts(snapshot: Snapshot, spans: Iterable[Span], room: int) -> str:
+    """Each file once, with numbered lines, in about `room` characters."""
+    wanted: dict[str, set[int]] = defaultdict(set)
+    for path, first, last in spans:
+        if path in snapshot.files:
+            wanted[path].update(range(first, min(last, len(snapshot.lines(path))) + 1))
+    parts = []
+    for done, (path, numbers) in enumerate(wanted.items()):
+        lines = snapshot.lines(path)
+        rows = (numbered(number, lines[number - 1]) for number in sorted(numbers))
+        shown, cut = fitting(rows, room=max(room // (len(wanted) - done), 100))
+        parts.append("\n".join([path, *shown, *(["[More lines were left out.]"] if cut else [])]))
+        room -= len(parts[-1])
+    return "\n\n".join(parts)
+
+
+@lru_cache(maxsize=1)
+def repository_map(snapshot: Snapshot) -> str:
+    """Folders with what they hold, as deep as fits, and the documents and configuration at the top."""
+    files = snapshot.select("source", "test", "docs", "config", "example")
+    contents = {(file.path.rpartition("/")[0], file.language if file.kind == "source" else file.kind) for file in files}
+    for depth in (3, 2, 1):
+        folders: dict[str, set[str]] = defaultdict(set)
+        for folder, content in contents:
+            folders["/".join(folder.split("/")[:depth]) or "."].add(content or "source")
+        if len(folders) <= MAP_FOLDERS:
+            break
+    rows = [f"{folder}/ ({', '.join(sorted(held))})" for folder, held in sorted(folders.items())]
+    top = sorted(file.path for file in files if "/" not in file.path and file.kind in ("docs", "config"))
+    more = ["[More was left out.]"] if rows[MAP_FOLDERS:] or top[MAP_FILES:] else []
+    return "\n".join([*rows[:MAP_FOLDERS], *top[:MAP_FILES], *more])

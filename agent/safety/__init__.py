@@ -1,0 +1,1 @@
+"""Guards on what a model does and says."""

@@ -1,0 +1,80 @@
+"""Holds a valid answer against the snapshot, and keeps of it only what is proven."""
+
+import re
+from collections.abc import Sequence
+
+from repojudge.agent.assignment import Assignment
+from repojudge.agent.contract import AgentVerdict
+from repojudge.agent.safety.evidence import verify
+from repojudge.agent.verdict.schema import Answer, CheckEntry, Citation, FieldEntry
+from repojudge.results import CheckResult, Evidence, FieldDetail, Lead
+from repojudge.source.snapshot import Snapshot
+
+SEARCHES_NAMED = 5
+UNPROVEN = "The model said `fail` with no quote that is in the repository and no search that shows an absence."
+_STATES_ABSENCE = re.compile(r"\bno files?\b", re.IGNORECASE)
+
+
+class Proof:
+    """`problems` says what the model may repair; `invented` lists the citations that were dropped."""
+
+    def __init__(self, answer: Answer, assignment: Assignment, snapshot: Snapshot, searches: Sequence[str]) -> None:
+        self._assignment, self._snapshot, self._searches = assignment, snapshot, searches
+        self.problems: list[str] = []
+        self.invented: list[Citation] = []
+        self.verdict = AgentVerdict(
+            checks=tuple(self._check(check.id, answer.checks[check.id]) for check in assignment.checks),
+            fields={name: entry.value for name, entry in answer.fields.items()},
+            field_details={name: self._field(name, entry) for name, entry in answer.fields.items()},
+        )
+
+    def _verified(self, name: str, citations: Sequence[Citation]) -> tuple[Evidence, ...]:
+        kept: dict[tuple[str, int], Evidence] = {}
+        for citation in citations:
+            if evidence := verify(self._snapshot, citation):
+                kept.setdefault((evidence.path, evidence.start_line), evidence)
+            elif citation.quote or citation.path:
+                self.invented.append(citation)
+                self.problems.append(f"{name}: the quote for {citation.path[:200]}:{citation.start_line} is not there")
+        return tuple(kept.values())
+
+    def _check(self, name: str, entry: CheckEntry) -> CheckResult:
+        invented_before = len(self.invented)
+        evidence = self._verified(name, entry.evidence)
+        leads = tuple(_judged(lead, key, entry) for key, lead in self._assignment.leads.items())
+        absence = None
+        if entry.status == "fail" and not evidence and not any(lead.outcome == "confirmed" for lead in leads):
+            # A model that has just invented a quote is not believed on what it cannot quote.
+            absence = None if leads or len(self.invented) > invented_before else self._absence(entry)
+            if absence is None:
+                needed = "a confirmed lead" if leads else "an exact quote, or an `absence` that a search has shown"
+                self.problems.append(f"{name}: a fail needs {needed}")
+                return CheckResult(id=name, status="error", error_kind="unproven", reasoning=UNPROVEN)
+        return CheckResult(
+            id=name,
+            status=entry.status,
+            confidence=entry.confidence,
+            reasoning=entry.reasoning,
+            evidence=evidence,
+            leads=leads,
+            absence=absence,
+        )
+
+    def _absence(self, entry: CheckEntry) -> str | None:
+        stated = entry.absence or (entry.reasoning if _STATES_ABSENCE.search(entry.reasoning) else "")
+        if not stated or not self._searches:
+            return None
+        return f"{stated} (Looked with: {'; '.join(list(dict.fromkeys(self._searches))[-SEARCHES_NAMED:])})"
+
+    def _field(self, name: str, entry: FieldEntry) -> FieldDetail:
+        evidence = self._verified(name, entry.evidence)
+        note = "No verified quote supports this value." if entry.value not in (None, []) and not evidence else ""
+        return FieldDetail(decided_by="model", confidence=entry.confidence, evidence=evidence, note=note)
+
+
+def _judged(lead: Lead, name: str, entry: CheckEntry) -> Lead:
+    if said := entry.leads.get(name):
+        return lead.model_copy(update={"outcome": said.outcome, "reasoning": said.reasoning or entry.reasoning})
+    if not entry.leads and entry.status in ("pass", "not_applicable"):  # one answer for all the leads that it saw
+        return lead.model_copy(update={"outcome": "dismissed", "reasoning": entry.reasoning})
+    return lead
