@@ -1,0 +1,41 @@
+"""What a module system must answer."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol
+
+from repojudge.source.syntax.facts import FileFacts, Import
+
+
+class Resolution(NamedTuple):
+    """With neither field, the import is of the standard library, or of something local that is not a parsed file."""
+
+    files: tuple[str, ...] = ()
+    package: str = ""
+
+
+class Resolver(Protocol):
+    def resolve(self, file: FileFacts, imported: Import) -> Resolution: ...
+
+    def implied(self, file: FileFacts) -> Iterable[tuple[str, int]]:
+        """The files that it uses with no import, each with a line that does so."""
+        ...
+
+
+def mentions(file: FileFacts) -> Iterator[tuple[str, int]]:
+    """The dotted names of what the file calls, extends, declares or passes around."""
+    for call in file.calls:
+        yield call.callee, call.line
+        yield from ((value.text, call.line) for value in call.arguments if value.kind == "name")
+    yield from ((base, kind.line) for kind in file.classes for base in kind.bases)
+    yield from ((item.type, item.line) for item in file.assignments if item.type)
+    yield from ((item.type, item.line) for function in file.functions for item in function.parameters if item.type)
+
+
+def nearest(paths: Iterable[str], to: str) -> str:
+    """Of several projects' files with one name, the one that shares most folders with `to`."""
+    folders = to.split("/")
+
+    def shared(path: str) -> int:
+        return next((index for index, (a, b) in enumerate(zip(path.split("/"), folders, strict=False)) if a != b), 0)
+
+    return max(paths, key=shared)
