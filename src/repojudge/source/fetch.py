@@ -1,40 +1,100 @@
-"""Turns what a user names (a folder, a git URL, a ref) into a snapshot."""
+"""Turns what a user names (a folder, a file, a git URL, a ref) into a snapshot."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from repojudge.errors import UsageError
-from repojudge.source.git import ask_git
-from repojudge.source.snapshot import Snapshot, take_snapshot
+from repojudge.source.commit import list_commit
+from repojudge.source.git import ask_git, resolve_commit
+from repojudge.source.mirror import Mirror
+from repojudge.source.snapshot import Snapshot, existing, snapshot_from, take_snapshot
+from repojudge.source.urls import checked_url, is_remote, repository_name, without_credentials
+
+__all__ = [
+    "Origin",
+    "checked_ref",
+    "checked_url",
+    "head_commit",
+    "is_remote",
+    "locate",
+    "open_snapshot",
+    "without_credentials",
+]
+
+# Nothing that git would read as an option, a refspec, a range or a pattern.
+_REF = re.compile(r"(?![-+])(?!.*\.\.)(?!.*@\{)[^\s:*?\[\\~^]{1,255}(?:[~^]\d{0,6}){0,20}")
 
 
 @dataclass(frozen=True, slots=True)
 class Origin:
     location: str
+    """An absolute path, or a URL without credentials."""
     name: str
     commit: str | None
+    """Null for a working tree."""
     remote: bool
 
 
-def is_remote(source: str) -> bool:
-    return bool(re.match(r"\w+://|[\w.-]+@[\w.-]+:", source))
-
-
-def without_credentials(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", url)
-
-
-def head_commit(path: Path) -> str | None:
-    return ask_git(Path(path), "rev-parse", "--verify", "HEAD")
-
-
 def locate(source: str, ref: str | None, mirrors: Path) -> Origin:
-    path = Path(source).resolve()
-    if not path.exists():
-        raise UsageError(f"{source} does not exist. Name a folder or a git URL.")
-    return Origin(str(path), path.name, None, False)
+    """Checks the source, fetches a URL into its mirror, and pins the ref to a commit."""
+    ref = checked_ref(ref) if ref else None
+    if is_remote(source):
+        mirror = Mirror(source, mirrors)
+        return Origin(mirror.url, repository_name(mirror.url), mirror.pin(ref), remote=True)
+    if not source.strip():
+        raise UsageError("The source is empty. Name a folder or a git URL.")
+    path = existing(Path(source))
+    if _is_bare(path):
+        return Origin(str(path), repository_name(str(path)), _local_commit(path, ref or "HEAD"), remote=False)
+    return Origin(str(path), path.name or str(path), _local_commit(path, ref) if ref else None, remote=False)
 
 
 def open_snapshot(location: str, commit: str | None, mirrors: Path) -> Snapshot:
-    return take_snapshot(Path(location))
+    """With no commit: the working tree, or a URL's default branch. A commit that the mirror lacks is fetched."""
+    commit = checked_ref(commit) if commit else None
+    if is_remote(location):
+        mirror = Mirror(location, mirrors)
+        return _at_commit(mirror.folder, commit if commit and mirror.has(commit) else mirror.pin(commit), mirror.url)
+    path = existing(Path(location))
+    return _at_commit(path, _local_commit(path, commit), str(path)) if commit else take_snapshot(path)
+
+
+def head_commit(path: Path | str) -> str | None:
+    """Null unless the path is tracked: a folder that merely lies in some repository's tree has no commit."""
+    path = Path(path)
+    folder, name = (path, ".") if path.is_dir() else (path.parent, path.name)
+    tracked = ask_git(folder, "--literal-pathspecs", "ls-tree", "HEAD", "--", name)
+    return resolve_commit(folder, "HEAD") if tracked else None
+
+
+def checked_ref(ref: str) -> str:
+    ref = ref.strip()
+    if not _REF.fullmatch(ref) or not ref.isprintable():
+        raise UsageError(f"`{ref[:100]}` is not a git ref. Name a branch, a tag or a commit.")
+    return ref
+
+
+def _is_bare(path: Path) -> bool:
+    return (path / "objects").is_dir() and ask_git(path, "rev-parse", "--git-dir") == "."
+
+
+def _local_commit(path: Path, ref: str) -> str:
+    folder = path if path.is_dir() else path.parent
+    # A fresh clone has most branches only under the remote's name.
+    if commit := resolve_commit(folder, ref) or resolve_commit(folder, f"origin/{ref}"):
+        return commit
+    shallow = ask_git(folder, "rev-parse", "--is-shallow-repository")
+    if shallow is None:
+        raise UsageError(f"{path} is not in a git repository, so it has no history in which to find `{ref}`.")
+    if shallow == "true":
+        raise UsageError(
+            f"{path} is a shallow clone whose history lacks `{ref}`. Fetch it, or run `git fetch --unshallow`."
+        )
+    raise UsageError(f"{path} has no branch, tag or commit `{ref}` in its history. Check the name, or fetch it.")
+
+
+def _at_commit(path: Path, commit: str, name: str) -> Snapshot:
+    folder, only = (path, None) if path.is_dir() else (path.parent, path.name)
+    with list_commit(folder, commit, f"{name} at {commit[:12]}", only) as listing:
+        return snapshot_from(listing, commit)

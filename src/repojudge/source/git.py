@@ -74,3 +74,7 @@ def ask_git(folder: Path, *arguments: str) -> str | None:
         return git(folder, *arguments).removesuffix("\n")
     except GitError:
         return None
+
+
+def resolve_commit(folder: Path, ref: str) -> str | None:
+    return ask_git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")

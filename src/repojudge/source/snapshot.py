@@ -1,87 +1,102 @@
-"""An immutable view of one commit or working tree, identified by content."""
+"""An immutable view of one commit or working tree, identified by content. Its text is already masked."""
 
+import functools
 import hashlib
-import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-
-import pathspec
+from types import MappingProxyType
 
 from repojudge.errors import UsageError
 from repojudge.results import SkippedFile
-from repojudge.source.classes import FileClass, classify
-from repojudge.source.secrets import SecretHit, mask_file
+from repojudge.source.classes import FileClass
+from repojudge.source.globs import globs
+from repojudge.source.listing import Listing
+from repojudge.source.reading import Contents, File, folded, read_listing
+from repojudge.source.secrets import SecretHit
+from repojudge.source.worktree import list_folder, read_regular
 
-__all__ = ["File", "FileClass", "SecretHit", "Snapshot", "snapshot_of", "take_snapshot"]
+__all__ = ["File", "FileClass", "SecretHit", "Snapshot", "snapshot_from", "snapshot_of", "take_snapshot"]
 
-
-@dataclass(frozen=True, slots=True)
-class File:
-    path: str
-    kind: FileClass
-    language: str | None
-    size: int
-    digest: str
+_SPLIT_FILES = 256
 
 
 class Snapshot:
-    def __init__(
-        self,
-        files: Iterable[File],
-        texts: Mapping[str, str],
-        skipped: Iterable[SkippedFile],
-        secrets: Iterable[SecretHit],
-        commit: str | None,
-    ) -> None:
-        self.files: Mapping[str, File] = {file.path: file for file in sorted(files, key=lambda file: file.path)}
-        self.skipped = tuple(skipped)
-        self.secrets = tuple(hit for hit in secrets if hit.path in self.files)
+    """`commit` is null for a working tree. A skipped path may be a folder, and then stands for all that is in it."""
+
+    def __init__(self, contents: Contents, commit: str | None = None) -> None:
         self.commit = commit
-        self.digest = hashlib.sha256(repr(list(self.files.values())).encode()).hexdigest()
-        self._texts = texts
+        self.files: Mapping[str, File] = MappingProxyType(dict(sorted(contents.files.items())))
+        self.skipped = tuple(SkippedFile(path=path, reason=why) for path, why in sorted(contents.skipped.items()))
+        self.secrets = tuple(contents.secrets)
+        identity = [(file.path, file.kind, file.size, file.digest) for file in self.files.values()], self.secrets
+        self.digest = hashlib.sha256(repr(identity).encode()).hexdigest()
+        self._contents = contents
+        self._lines = functools.lru_cache(_SPLIT_FILES)(functools.partial(_split, contents.texts))
 
     def text(self, path: str) -> str:
-        return self._texts[self.files[path].path]
+        """Empty for a file that is binary or too large. Raises KeyError for a path that is not in `files`."""
+        return self._contents.texts[path]
 
     def lines(self, path: str) -> Sequence[str]:
-        text = self.text(path)
-        return text.removesuffix("\n").split("\n") if text else []
+        """Split at `\\n` alone, as git and editors count: a form feed ends no line."""
+        return self._lines(path)
 
     def select(self, *kinds: FileClass, language: str | None = None) -> list[File]:
-        return [f for f in self.files.values() if (not kinds or f.kind in kinds) and language in (None, f.language)]
+        files = self.files.values()
+        return [file for file in files if (not kinds or file.kind in kinds) and language in (None, file.language)]
 
     def glob(self, *patterns: str) -> list[File]:
-        spec = pathspec.GitIgnoreSpec.from_lines(patterns)
-        return [file for file in self.files.values() if spec.match_file(file.path)]
+        matches = globs(patterns).match_file
+        return [file for file in self.files.values() if matches(file.path)]
 
     def without(self, patterns: Iterable[str]) -> "Snapshot":
-        gone = {file.path for file in self.glob(*patterns)}
-        skipped = [*self.skipped, *(SkippedFile(path=path, reason="excluded by policy") for path in sorted(gone))]
-        return Snapshot(
-            (f for f in self.files.values() if f.path not in gone), self._texts, skipped, self.secrets, self.commit
+        patterns = tuple(patterns)
+        gone = {file.path for file in self.glob(*patterns)} if patterns else set()
+        if not gone:
+            return self
+        kept = Contents(
+            {path: file for path, file in self.files.items() if path not in gone},
+            {path: text for path, text in self._contents.texts.items() if path not in gone},
+            self._contents.skipped | dict.fromkeys(folded(gone, self.files), "excluded by policy"),
+            [hit for hit in self.secrets if hit.path not in gone],
         )
+        return Snapshot(kept, self.commit)
 
 
-def snapshot_of(files: Mapping[str, str | bytes], commit: str | None = None) -> Snapshot:
-    entries, texts, secrets = [], {}, []
-    for path, content in files.items():
-        data = content.encode() if isinstance(content, str) else content
-        kind, language = ("binary", None) if b"\0" in data else classify(path)
-        text = "" if kind == "binary" else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-        texts[path], hits = mask_file(path, text)
-        secrets += hits
-        entries.append(File(path, kind, language, len(data), hashlib.sha256(data).hexdigest()))
-    return Snapshot(entries, texts, (), secrets, commit)
+def _split(texts: Mapping[str, str], path: str) -> tuple[str, ...]:
+    return tuple(texts[path].removesuffix("\n").split("\n")) if texts[path] else ()
 
 
 def take_snapshot(path: Path) -> Snapshot:
-    files = {}
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if name not in (".git", ".venv", "__pycache__", ".mypy_cache")]
-        for file in (Path(folder, name) for name in names):
-            if file.is_file() and not file.is_symlink():
-                files[file.relative_to(path).as_posix()] = file.read_bytes()
-    if not files:
-        raise UsageError(f"{path} holds no files to evaluate.")
-    return snapshot_of(files)
+    """Of a folder, a working tree or a single file."""
+    path = existing(path)
+    if path.is_dir():
+        return snapshot_from(list_folder(path))
+    return snapshot_from(Listing(str(path), lambda _: read_regular(path), {path.name: path.stat().st_size}))
+
+
+def snapshot_of(files: Mapping[str, str | bytes]) -> Snapshot:
+    data = {path: content.encode() if isinstance(content, str) else content for path, content in files.items()}
+    return Snapshot(read_listing(Listing("The example", data.__getitem__, {path: len(data[path]) for path in data})))
+
+
+def snapshot_from(listing: Listing, commit: str | None = None) -> Snapshot:
+    snapshot = Snapshot(read_listing(listing), commit)
+    if not snapshot.files:
+        first = snapshot.skipped[0] if snapshot.skipped else None
+        cause = f"has no files to evaluate (skipped {first.path}: {first.reason})" if first else "is empty"
+        raise UsageError(f"{listing.name} {cause}. Name a folder that holds code.")
+    return snapshot
+
+
+def existing(path: Path) -> Path:
+    """The real path of a folder or a regular file."""
+    try:
+        real = path.expanduser().resolve(strict=True)
+    except (FileNotFoundError, NotADirectoryError):
+        raise UsageError(f"{path} does not exist. Name a folder or a git URL.") from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise UsageError(f"{path} cannot be opened: {error}. Name a folder or a git URL.") from None
+    if not (real.is_dir() or real.is_file()):
+        raise UsageError(f"{path} is neither a folder nor a file. Name a folder or a git URL.")
+    return real

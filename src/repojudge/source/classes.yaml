@@ -1,0 +1,129 @@
+# What a path says about a file. Every value is a list of words or gitignore patterns, parted by spaces.
+
+languages:
+  python: py pyi pyw
+  javascript: js mjs cjs jsx
+  typescript: ts mts cts tsx
+  go: go
+  java: java
+  php: php phtml
+  c: c h
+  cpp: cc cpp cxx hh hpp hxx cu
+  csharp: cs
+  clojure: clj cljs cljc
+  cython: pyx pxd
+  dart: dart
+  elixir: ex exs
+  erlang: erl hrl
+  fortran: f90 f95
+  fsharp: fs fsx
+  groovy: groovy
+  haskell: hs
+  julia: jl
+  kotlin: kt kts
+  lua: lua
+  objective-c: m mm
+  ocaml: ml mli
+  perl: pl pm
+  powershell: ps1 psm1
+  r: r
+  ruby: rb rake
+  rust: rs
+  scala: scala
+  shell: sh bash zsh
+  solidity: sol
+  svelte: svelte
+  swift: swift
+  visual-basic: vb
+  vue: vue
+  zig: zig
+
+# For a script with no extension: the program in its first line.
+interpreters:
+  python: python
+  javascript: node nodejs
+  php: php
+  ruby: ruby
+  perl: perl
+  shell: sh bash zsh dash
+
+# For a file that nothing below claims and that has no language. All others are config: settings and data.
+extensions:
+  source: >-
+    html htm css scss sass less sql jinja jinja2 j2 twig ejs hbs mustache njk pug erb jsp ftl vm tmpl gohtml astro
+    cshtml razor proto graphql gql prisma
+  docs: md markdown mdx rst adoc asciidoc rdoc org tex pod man
+  binary: >-
+    png jpg jpeg gif bmp ico icns webp avif tif tiff psd xcf pdf doc docx xls xlsx ppt pptx odt ods mp3 mp4 mov avi wav
+    ogg flac webm mkv ttf otf woff woff2 eot zip gz tgz bz2 xz zst 7z rar tar jar war ear whl egg phar apk deb rpm dmg
+    iso exe dll so dylib o a lib pyc pyo pyd class wasm mo sqlite sqlite3 pkl pickle npy npz parquet h5 pt onnx
+    safetensors gguf jks p12 pfx der mmdb
+
+# These names decide, wherever the file lies.
+names:
+  generated: >-
+    *.lock *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json .terraform.lock.hcl go.sum
+    go.work.sum pylock.toml *.min.js *.min.mjs *.min.css *-min.js *.bundle.js *.js.map *.mjs.map *.cjs.map *.css.map
+    *.ts.map *.pb.go *.pb.gw.go zz_generated*.go *_pb2.py *_pb2.pyi *_pb2_grpc.py *_pb.js *_pb.d.ts *.generated.* *.gen.ts
+    *.gen.go *.g.dart *.Designer.cs *.snap *.po *.pot PKG-INFO next-env.d.ts _ide_helper*.php
+  vendored: >-
+    gradlew gradlew.bat mvnw mvnw.cmd versioneer.py ez_setup.py get-pip.py .pnp.cjs .pnp.loader.mjs jquery.js jquery-ui.js
+    jquery-ui.css modernizr.js normalize.css *-[0-9]*.[0-9]*.js *-[0-9]*.[0-9]*.css !*.test.js !*.spec.js
+
+# These decide where no folder has.
+names_in_other_folders:
+  test: >-
+    test_*.py *_test.py *_tests.py tests.py conftest.py /test.py *_test.go *.test.[jt]s *.test.[jt]sx *.test.[cm][jt]s
+    *.spec.[jt]s *.spec.[jt]sx *.spec.[cm][jt]s *.e2e-spec.[jt]s *.e2e.[jt]s *.cy.[jt]s *.cy.[jt]sx *.test-d.ts *_test.[jt]s
+    test.[jt]s test.[cm]js setupTests.[jt]s *Test.java *Tests.java *Test.kt *Test.php *Cest.php *.phpt *Tests.cs *_spec.rb
+    *_test.rb *_test.c *_test.cc *_test.cpp *_test.dart *_test.exs *.bats *.feature !**/src/main/**
+  example: "*.stories.* *.bench.[jt]s"
+  docs: >-
+    README README.txt README-*.txt LICEN[CS]E LICEN[CS]E.* LICEN[CS]E-* COPYING COPYING.* UNLICENSE NOTICE NOTICE.txt
+    AUTHORS AUTHORS.txt CONTRIBUTORS CONTRIBUTING CONTRIBUTING.txt CHANGELOG CHANGELOG.txt CHANGES CHANGES.txt NEWS
+    HISTORY INSTALL RELEASE-NOTES.txt
+
+# Code that sets up a tool, unless it lies in production code.
+names_outside_production:
+  config: >-
+    setup.py noxfile.py *.config.[jt]s *.config.[cm][jt]s *.conf.js [Gg]runtfile.js [Gg]ulpfile.* .*rc.js .*rc.[cm]js
+    jest.setup.[jt]s vitest.setup.[jt]s vitest.workspace.[jt]s .php-cs-fixer*.php rector.php *.gradle.kts magefile.go
+
+# Production code is all that lies in a Python package or below one of these.
+production: src/ lib/ app/ internal/ pkg/ cmd/ source/
+
+# The outermost folder that is named here decides, but vendored and generated ones decide at any depth.
+folders:
+  vendored: >-
+    vendor/ vendored/ _vendor/ _vendored/ third_party/ third-party/ thirdparty/ 3rdparty/ node_modules/ bower_components/
+    jspm_packages/ site-packages/ Godeps/ Pods/ .yarn/ **/.mvn/wrapper/ **/wwwroot/lib/ **/static/**/vendors/
+    **/public/**/vendors/ **/assets/**/vendors/ fontawesome*/ font-awesome*/ !**/pages/**/vendor/ !**/api/**/vendor/
+    !**/routes/**/vendor/ !**/controllers/**/vendor/ !**/components/**/vendor/ !**/features/**/vendor/
+    !**/src/modules/vendor/ !**/src/app/**/vendor/ !**/java/**/vendor/
+  generated: >-
+    generated/ __generated__/ _generated/ generated-sources/ __snapshots__/ __pycache__/ *.egg-info/ *.dist-info/ _build/
+    _site/ .next/ .nuxt/ .svelte-kit/ .ipynb_checkpoints/ htmlcov/ lcov-report/ **/build/lib/ **/build/classes/
+    **/build/static/ **/target/classes/
+  test: >-
+    tests/ Tests/ __tests__/ __test__/ __mocks__/ __fixtures__/ mocks/ testdata/ test_data/ test-data/ *_tests/ *-tests/
+    *.Tests/ testutil/ testutils/ **/src/test/ **/src/*Test/ **/src/testFixtures/ **/src/it/ **/src/fixtures/
+    !**/src/main/**
+  example: examples/ _examples/ benchmarks/ **/src/jmh/ !**/src/main/**
+  docs: "**/src/site/ **/src/changes/ **/src/docs/ LICENSES/"
+
+# `django/test/` and `com/example/` are production code, so these names count only outside it...
+folders_outside_production:
+  generated: dist/
+  test: test/ Test/ spec/ specs/ e2e/ cypress/ fixtures/ testsuite/ /testing/
+  example: example/ Examples/ sample/ samples/ demo/ demos/ benchmark/ bench/ benches/ playground/
+  docs: doc/ docs/ Doc/ Docs/ documentation/ Documentation/ docs_src/
+  config: .storybook/ .husky/
+
+# ...and these count inside it too, if they hold a file that is named like a test.
+folders_with_tests:
+  test: test/ Test/ spec/ e2e/ testing/ !**/src/main/**
+
+# Where a compiler puts what it makes of `src/`.
+compiled_folders: lib build out esm cjs es types
+# Where a script that opens with a name, a version and a licence is someone else's.
+static_folders: static public assets wwwroot

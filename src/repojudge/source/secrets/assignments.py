@@ -1,0 +1,119 @@
+"""Secrets that only their place gives away: a value under a secret's name, or a password in a URL."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+import re2
+
+from repojudge.source.secrets.values import BYTEWISE, Certainty, Found, Role, is_reference, is_stand_in, looks_random
+
+_PASSWORD = r"pass(?:word|wd|phrase)|[_.-]pwd?|[_.-]pass"
+_KEY = r"(?:api|app|access|secret|private|signing|encryption|master|auth|license|client|service)[_.-]?key(?:_base)?"
+_NAME = rf"(?i:{_PASSWORD}|secret|{_KEY}|token|credentials?|_auth)"
+_QUOTED = r"""(?:[bru@]?"((?:[^"\\\n]|\\.){4,})"|[bru]?'((?:[^'\\\n]|\\.){4,})'|`([^`\n]{4,})`)"""
+# `name = `, `"name": `, `['name'] => `, `name: str = `, `name string = `, `name := `, `name == `
+_GIVEN = r"""(?:["']?\]?(?::[ \t]*[\w\[\]| ]+?[ \t]| string)?[ \t]*(?:=>|:=|={1,3}|:)[ \t]*(?:\(?\n[ \t]*)?)"""
+_BARE = r"""([^\s"'`#][^\s"'`]{2,}[^\s"'`,;:)\]}\\])"""
+
+_IN_CODE = (
+    rf"({_NAME})(?:{_GIVEN}{_QUOTED}|>([^<\s]{{4,}})</)"
+    # getenv("DB_PASSWORD", "..."), define('API_KEY', '...'), env.TOKEN || "..."
+    rf"""|(_(?:PASSWORD|PASS|SECRET|KEY|TOKEN))(?:["'][ \t]*,(?: default=)?"""
+    rf"""|["']?[)\]]? (?:\|\||\?\?|\?:|or))[ \t]*{_QUOTED}"""
+    r"""|;[ ]?((?i:password|pwd))=([^\s;"'`]{4,})"""
+    r"""|[?&]((?i:password|secret|(?:access_)?token|(?:api_?)?key|sig))=([\w%.~+-]{16,})"""
+)
+_IN_SETTINGS = rf"{_IN_CODE}|({_NAME})[ \t]*(?:=[ \t]*|:[ \t]+){_BARE}"
+_IN_ENV = rf"{_IN_SETTINGS}|((?i:_key|_salt))[ \t]*=[ \t]*(?:{_QUOTED}|{_BARE})"
+_PATTERNS: dict[Role, str] = {"code": _IN_CODE, "settings": _IN_SETTINGS, "env": _IN_ENV, "template": _IN_ENV}
+_URL = r"""://[^\s/:@"'`<>]*:([^\s/"'`<>]+)@([\w.${}\[\]-]+)"""
+
+_IS_PASSWORD = re.compile(f"{_PASSWORD}|^pwd", re.IGNORECASE)
+_NOT_A_VALUE = re.compile(
+    r"^(?:[a-z][a-z0-9+.-]*://|[./~]+[\w.-]+/|[!*&][a-z][\w/-]*$|\^|arn:|(?:[a-z_.]{3,}|[A-Za-z_.]{8,})[(\[])"
+    r"|^[a-z_]+(?:\.[A-Za-z_][A-Za-z_]+\d?)+$"
+    r"|\.(?:json|pem|key|txt|ya?ml|html?|p12|jks|crt|php|py|js)$|^[a-z_]+(?::\w+)?(?:\|[\w:,.]+)+$|\\[dws]|^0x[0-9a-fA-F]{40}$"
+)
+_WORDS = re.compile(r"[_:@#.-]*(?:[A-Za-z]+(?:[_.:/-]+[A-Za-z]+)*|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+)[_:.!?]*")
+_SAYS_WHAT_IT_IS = re.compile("pass|pwd|secret|key|token", re.IGNORECASE)
+_PUBLIC = re.compile(rb"(?i)public|publishable|anon|site_?key|vite_|react_app_")
+_LOCAL_HOST = re.compile(r"^[\w${}-]*$|^(?:127|0)\.|^\[|example|\.(?:test|local|invalid|localhost)$")
+_OBVIOUS_PASSWORD = re.compile(r"(?i)(?:my_?)?(?:pass(?:word|wd)?|pwd?|secret)|[x*]+")
+_SHORTEST_PASSWORD = 6
+_SHORTEST_KEY = 10
+_SHORTEST_PHRASE = 12
+_LONGEST_VALUE = 4_000
+
+
+@functools.cache
+def _compiled(pattern: str) -> "re2._Regexp[bytes]":
+    return re2.compile(pattern.encode(), BYTEWISE)
+
+
+def assigned_secrets(data: bytes, role: Role) -> Iterator[Found]:
+    for match in _compiled(_PATTERNS[role]).finditer(data):
+        name, raw = (group for group in match.groups() if group is not None)
+        value, span = raw[:_LONGEST_VALUE].decode(errors="replace"), match.span(match.lastindex or 0)
+        is_password = bool(_IS_PASSWORD.search(name.decode()))
+        if not _could_be_secret(value, name.decode().lower(), role):
+            continue
+        kind = "password" if is_password else "key or token"
+        if is_stand_in(value) or role == "template":
+            hidden = looks_random(value) or not is_stand_in(value)
+            yield Found(span[0], kind, "placeholder", (span,) if hidden else ())
+            continue
+        label = data[max(match.start() - 60, 0) : match.end(match.lastindex or 0) - len(raw)].rpartition(b"\n")[2]
+        live = role == "env" and not _PUBLIC.search(label) and not _is_weak(value, name.decode().lower())
+        yield Found(span[0], f"{kind} in a .env file" if live else kind, "certain" if live else "likely", (span,))
+
+
+def _could_be_secret(value: str, name: str, role: Role) -> bool:
+    if is_reference(value) or _NOT_A_VALUE.search(value) or not value.isascii():
+        return False
+    is_password = bool(_IS_PASSWORD.search(name))
+    if " " in value:
+        return role == "env" and is_password
+    if looks_random(value):
+        return True
+    if _WORDS.fullmatch(value):
+        # Words under such a name are mostly a label, a field's name or another setting's.
+        if role == "env":
+            return len(value) >= _SHORTEST_KEY
+        phrase = value.isalpha() and value.islower() and len(value) >= _SHORTEST_PHRASE
+        return phrase and (is_password or name == "secret") and not _SAYS_WHAT_IT_IS.search(value)
+    if not any(map(str.isalnum, value)):
+        return False
+    if is_password:
+        return len(value) >= _SHORTEST_PASSWORD
+    # A lexer's or a tokenizer's "token" is anything at all.
+    return (
+        len(value) >= _SHORTEST_KEY
+        and any(map(str.isdigit, value))
+        and (name != "token" or value.isalnum() or role == "env")
+    )
+
+
+def _is_weak(value: str, name: str) -> bool:
+    """What people type to get a development machine running, or a `*_KEY` that only names something."""
+    if looks_random(value):
+        return False
+    return (
+        bool(_WORDS.fullmatch(value))
+        or name in ("_key", "_salt")
+        or bool(re.match(r"(?i)[a-z]{0,8}\d{0,6}$|test|dev", value))
+    )
+
+
+def url_passwords(data: bytes, role: Role) -> Iterator[Found]:
+    for match in _compiled(_URL).finditer(data):
+        password, host = match[1][:_LONGEST_VALUE].decode(errors="replace"), match[2][:300].decode()
+        if is_reference(password) or _OBVIOUS_PASSWORD.fullmatch(password):
+            continue
+        harmless = (_LOCAL_HOST.search(host) or len(password) < _SHORTEST_PASSWORD) and _is_weak(password, "")
+        certainty: Certainty = "likely"
+        if harmless or is_stand_in(password) or role == "template":
+            certainty = "placeholder"
+        elif role == "env" and not _LOCAL_HOST.search(host):
+            certainty = "certain"
+        yield Found(match.start(1), "password in a URL", certainty, (match.span(1),))
