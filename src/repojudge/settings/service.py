@@ -23,6 +23,7 @@ BaseUrl = Annotated[str, AfterValidator(plain_url), AfterValidator(lambda url: u
 class ServiceSettings(BaseModel):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
+    prefect_port: int = Field(default=0, ge=0, le=65535)
     public_url: BaseUrl | None = None
     """Where people reach the dashboard; notifications link to it."""
     max_evaluations: int = Field(default=2, ge=0, le=1000)

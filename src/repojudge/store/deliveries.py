@@ -83,7 +83,7 @@ def claim_due(connection: Connection, kinds: Collection[Kind], limit: int, lease
 
 def mark_delivered(connection: Connection, entry: Entry, receipt: str | None) -> None:
     delivered = {"state": "delivered", "due_at": now(), "last_error": None, "receipt": receipt}
-    connection.execute(update(outbox).where(outbox.c.id == entry.id).values(delivered))
+    connection.execute(update(outbox).where(outbox.c.id == entry.id, outbox.c.state != "delivered").values(delivered))
 
 
 def mark_failed(connection: Connection, entry: Entry, error: str, wait_s: float = 0) -> None:
@@ -92,6 +92,12 @@ def mark_failed(connection: Connection, entry: Entry, error: str, wait_s: float 
     state: State = "dead" if entry.attempts >= OUTBOX_ATTEMPTS else "pending"
     claimed = outbox.c.id == entry.id, outbox.c.state == "sending", outbox.c.attempts == entry.attempts
     connection.execute(update(outbox).where(*claimed).values(state=state, due_at=now() + wait, last_error=error))
+
+
+def close_starts(connection: Connection, evaluation_id: str) -> None:
+    """An evaluation that has ended needs no flow run, and what becomes of its earlier ones says nothing about it."""
+    starts = outbox.c.evaluation_id == evaluation_id, outbox.c.kind == "start"
+    connection.execute(update(outbox).where(*starts).values(state="delivered", receipt=None))
 
 
 def retry(connection: Connection, tenant: str, ids: Collection[str] | None) -> list[str]:

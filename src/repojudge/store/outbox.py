@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from repojudge.results import EvaluationResult, Record, Verdict
 from repojudge.results.verdict import count
-from repojudge.store.deliveries import enqueue
+from repojudge.store.deliveries import close_starts, enqueue
 from repojudge.store.evaluations import Evaluation
 from repojudge.store.repositories import Forge, Repository, address_of, get_repository
 
@@ -26,6 +26,7 @@ class CommitStatus(Record):
 
 def announce(connection: Connection, evaluation: Evaluation, result: EvaluationResult) -> None:
     """Queues the verdict for the repository's targets, unless results still wait for a reviewer."""
+    close_starts(connection, evaluation.id)
     waiting = any(check.awaiting_review for rule in result.rules for check in rule.checks)
     if not waiting and (repository := _registered(connection, evaluation)):
         _queue_status(connection, repository, evaluation, result.verdict, _describe(result))

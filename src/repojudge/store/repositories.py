@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import unquote
 
-from pydantic import AfterValidator, JsonValue, StringConstraints
+from pydantic import AfterValidator, Field, JsonValue, StringConstraints
 from sqlalchemy import ColumnElement, Connection, delete, select
 
 from repojudge.results import Record
@@ -18,7 +18,7 @@ Forge = Literal["github", "gitlab"]
 _REMOTE = re.compile(r"\w+://(?:[^/]*@)?([^/:]+|\[[^]/]+])(?::\d*)?/(.*)|(?:[^/@]+@)?([^/:]{2,}):(.*)", re.DOTALL)
 
 
-def _plain_ref(ref: str) -> str:
+def plain_ref(ref: str) -> str:
     if not ref or len(ref) > 250 or not ref.isprintable() or re.search(r"^[-/+]|\.\.|@\{|[ ~^:?*\[\\]", ref):
         raise ValueError("give the name of a branch or tag, or a commit's hash")
     return ref
@@ -30,7 +30,7 @@ def _plain_name(name: str) -> str:
     return name
 
 
-Ref = Annotated[str, AfterValidator(_plain_ref)]
+Ref = Annotated[str, AfterValidator(plain_ref)]
 Commit = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{40}([0-9a-fA-F]{24})?$", to_lower=True)]
 
 
@@ -43,7 +43,7 @@ class Repository(Record):
     """Null means the default branch for schedules, and every branch for webhooks."""
     cron: str | None = None
     timezone: str = "UTC"
-    options: dict[str, JsonValue] = {}
+    options: dict[str, JsonValue] = Field(default_factory=dict)
     """The run options given for this repository. The rest follow the service's settings."""
     allow_forks: bool = False
     new_findings_only: bool = False
@@ -75,6 +75,11 @@ def remove_repository(connection: Connection, tenant: str, name: str) -> bool:
 
 def get_repository(connection: Connection, tenant: str, name: str) -> Repository | None:
     return next(iter(_where(connection, repositories.c.tenant == tenant, repositories.c.name == name)), None)
+
+
+def find_repository(connection: Connection, tenant: str, name_or_url: str) -> Repository | None:
+    at_url = repositories.c.tenant == tenant, repositories.c.address == address_of(name_or_url)
+    return get_repository(connection, tenant, name_or_url) or next(iter(_where(connection, *at_url)), None)
 
 
 def list_repositories(connection: Connection, tenant: str) -> list[Repository]:

@@ -1,14 +1,17 @@
 """Starts, resumes and cancels a registered repository's evaluations. The flow run follows through the outbox."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from repojudge.errors import UsageError
+from repojudge.limits import RECOVERIES
 from repojudge.settings import RunOptions, Settings
 from repojudge.store import outcomes
-from repojudge.store.deliveries import enqueue
-from repojudge.store.evaluations import Evaluation, EvaluationSpec, create_evaluation, reopen, require_evaluation
+from repojudge.store.deliveries import Entry, enqueue, entries_of
+from repojudge.store.evaluations import Evaluation, EvaluationSpec, adopt, create_evaluation, reopen, require_evaluation
 from repojudge.store.outbox import announce_start
 from repojudge.store.repositories import Repository
+from repojudge.store.tables.core import evaluations
+from repojudge.store.tables.service import outbox
 
 
 def start_evaluation(
@@ -33,8 +36,7 @@ def start_evaluation(
         repository=repository.name,
         source=repository.source,
         commit=commit,
-        # Without a ref, a local repository would be judged with its uncommitted files.
-        ref=ref or (None if commit else repository.branch or "HEAD"),
+        ref=ref or (None if commit else repository.branch),
         options=RunOptions.model_validate(options),
         trigger=trigger,
     )
@@ -63,3 +65,30 @@ def cancel_evaluation(connection: Connection, evaluation: Evaluation) -> Evaluat
         raise UsageError("The evaluation has already ended.")
     outcomes.cancel(connection, evaluation.id)
     return require_evaluation(connection, evaluation.id, None)
+
+
+def started_evaluations(connection: Connection) -> list[tuple[Evaluation, Entry]]:
+    """The unfinished evaluations whose latest start has become a flow run, each with that start."""
+    unfinished = evaluations.c.state.in_(["queued", "running"])
+    found = {row["id"]: row for row in connection.execute(select(evaluations).where(unfinished)).mappings()}
+    query = select(outbox).join(evaluations).where(unfinished, outbox.c.kind == "start").order_by(outbox.c.created_at)
+    latest = {row["evaluation_id"]: row for row in connection.execute(query).mappings()}
+    return [
+        (Evaluation.model_validate(found[evaluation_id]), Entry.model_validate(start))
+        for evaluation_id, start in latest.items()
+        if start["receipt"] and evaluation_id in found
+    ]
+
+
+def restart_evaluation(connection: Connection, lost: Entry, lease_s: float) -> bool:
+    """Queues another run in place of a lost one. An evaluation that keeps losing them ends as incomplete."""
+    evaluation = require_evaluation(connection, lost.evaluation_id, None, lock=True)
+    if evaluation.state == "finished" or entries_of(connection, evaluation.id, "start")[-1].id != lost.id:
+        return False
+    losses = lost.payload.get("losses", 0) + 1
+    if losses > RECOVERIES:
+        reason = f"Its flow run ended without a verdict {losses} times. Read the runs' logs in Prefect, then resume it."
+        outcomes.interrupt(connection, evaluation.id, reason)
+        return False
+    adopt(connection, evaluation.id, lease_s)
+    return enqueue(connection, evaluation, "start", {"losses": losses})

@@ -3,6 +3,7 @@
 from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
 from repojudge.store.tables.base import Label, Moment, metadata
+from repojudge.store.tables.core import evaluations, model_calls
 
 repositories = Table(
     "repositories",
@@ -42,3 +43,7 @@ outbox = Table(
     Column("receipt", Text),
     Index(None, "state", "due_at"),
 )
+
+# With these, a scrape of the metrics reads only what has happened since the one before.
+Index(None, evaluations.c.finished_at)
+Index(None, model_calls.c.created_at)

@@ -42,3 +42,5 @@ def upgrade() -> None:
     op.create_index("ix_outbox_evaluation_id", "outbox", ["evaluation_id"])
     op.create_index("ix_outbox_subject", "outbox", ["subject"])
     op.create_index("ix_outbox_state_due_at", "outbox", ["state", "due_at"])
+    op.create_index("ix_evaluations_finished_at", "evaluations", ["finished_at"])
+    op.create_index("ix_model_calls_created_at", "model_calls", ["created_at"])

@@ -1,0 +1,126 @@
+"""Turns the outbox's start entries into flow runs, and starts again the evaluations whose run was lost."""
+
+import logging
+from datetime import UTC, datetime, timedelta
+
+from prefect import get_client
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowRunFilter, WorkPoolFilter
+from prefect.client.schemas.objects import FlowRun, StateType
+from prefect.client.schemas.sorting import FlowRunSort
+from prefect.states import Cancelled, Crashed
+
+from repojudge.flows.deployments import WEBHOOK, WORK_POOL
+from repojudge.flows.dispatch import deliver_due
+from repojudge.settings import Settings
+from repojudge.store import outcomes, starts
+from repojudge.store.database import Database
+from repojudge.store.deliveries import Entry, has_due
+from repojudge.store.evaluations import Evaluation, require_evaluation
+from repojudge.tracing import log_context
+
+PAGE = 200  # the most that Prefect answers with
+START_LEASE_SECONDS = 10
+
+_UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
+
+log = logging.getLogger(__name__)
+
+
+def start_runs(client: SyncPrefectClient, database: Database) -> None:
+    """Prefect is asked first, so that its outage, however long, uses up no entry's attempts."""
+    with database.read() as connection:
+        if not has_due(connection, ["start"]):
+            return
+    deployment = client.read_deployment_by_name(WEBHOOK)
+
+    def start(entry: Entry) -> str:
+        with database.read() as connection:
+            evaluation = require_evaluation(connection, entry.evaluation_id, None)
+        run = client.create_flow_run_from_deployment(
+            deployment.id,
+            parameters={"evaluation_id": evaluation.id},
+            name=f"{evaluation.repository}@{evaluation.commit[:10]}" if evaluation.commit else evaluation.repository,
+            idempotency_key=entry.id,
+        )
+        return str(run.id)
+
+    deliver_due(database, ["start"], start, START_LEASE_SECONDS)
+
+
+def sweep(settings: Settings, database: Database, *, restarted: bool = False) -> None:
+    """`restarted` says that the embedded Prefect has just come up, so nothing that it calls running still is."""
+    with get_client(sync_client=True) as client:
+        if restarted:
+            for run in _runs(client, state={"type": {"any_": _UNDER_WAY}}):
+                _mark_crashed(client, run)
+        _drop_missed_ticks(client)
+        with database.read() as connection:
+            started = starts.started_evaluations(connection)
+        for first in range(0, len(started), PAGE):
+            page = started[first : first + PAGE]
+            runs = {str(run.id): run for run in _runs(client, id={"any_": [entry.receipt for _, entry in page]})}
+            for evaluation, entry in page:
+                with log_context(evaluation_id=evaluation.id):
+                    _look_after(client, database, settings, evaluation, entry, runs.get(str(entry.receipt)))
+
+
+def _look_after(
+    client: SyncPrefectClient,
+    database: Database,
+    settings: Settings,
+    evaluation: Evaluation,
+    entry: Entry,
+    run: FlowRun | None,
+) -> None:
+    state = run and run.state
+    if state and state.is_scheduled():
+        return
+    if state and state.is_cancelled():
+        database.run(outcomes.cancel, evaluation.id)
+        return
+    if run and state and not state.is_final():
+        if evaluation.abandoned and evaluation.lease_expires_at and evaluation.lease_expires_at > state.timestamp:
+            _mark_crashed(client, run)
+        elif not _stalled(evaluation, state.timestamp, settings.lease_s):
+            return
+    if database.run(starts.restart_evaluation, entry, settings.lease_s):
+        log.warning("The flow run was lost, so the evaluation is queued again")
+
+
+def _stalled(evaluation: Evaluation, since: datetime, lease_s: float) -> bool:
+    """A worker took the run and never began. Should it only be slow, two runs share the rules and repeat none."""
+    untouched = evaluation.state == "queued" or evaluation.abandoned
+    return untouched and datetime.now(UTC) - since > timedelta(seconds=lease_s)
+
+
+def _drop_missed_ticks(client: SyncPrefectClient) -> None:
+    """After an outage, or behind a long queue, each schedule runs once and not once for every tick that it missed."""
+    overdue = {"before_": datetime.now(UTC)}
+    seen = set()
+    for run in _runs(client, state={"type": {"any_": [StateType.SCHEDULED]}}, expected_start_time=overdue):
+        schedule = run.deployment_id, str(run.parameters)
+        if run.auto_scheduled and schedule in seen:
+            client.delete_flow_run(run.id)
+        elif run.auto_scheduled:
+            seen.add(schedule)
+
+
+def _mark_crashed(client: SyncPrefectClient, run: FlowRun) -> None:
+    cancelled = run.state_type == StateType.CANCELLING
+    client.set_flow_run_state(run.id, Cancelled() if cancelled else Crashed(message="Its process ended."), force=True)
+
+
+def _runs(client: SyncPrefectClient, **conditions: object) -> list[FlowRun]:
+    """The runs of our work pool that meet the conditions, latest first."""
+    chosen = FlowRunFilter.model_validate(conditions)
+    pool = WorkPoolFilter.model_validate({"name": {"any_": [WORK_POOL]}})
+    order = FlowRunSort.EXPECTED_START_TIME_DESC
+    runs: list[FlowRun] = []
+    while True:
+        page = client.read_flow_runs(
+            flow_run_filter=chosen, work_pool_filter=pool, sort=order, limit=PAGE, offset=len(runs)
+        )
+        runs += page
+        if len(page) < PAGE:
+            return runs
