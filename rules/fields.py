@@ -1,5 +1,6 @@
 """The values that a rule's typed fields may hold. Each is plain JSON: decimals and dates are exact strings."""
 
+import math
 import re
 from datetime import date
 from decimal import Decimal
@@ -37,7 +38,8 @@ def validate_value(spec: FieldSpec, value: object) -> JsonValue:
 
 
 def _present_type(spec: FieldSpec) -> Any:
-    low, high = (None if bound is None else int(bound) for bound in (spec.min, spec.max))
+    low = None if spec.min is None else math.ceil(spec.min)
+    high = None if spec.max is None else math.floor(spec.max)
     match spec.type:
         case "text":
             return Annotated[str, StringConstraints(strip_whitespace=True, min_length=low or 1, max_length=high)]

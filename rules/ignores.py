@@ -15,7 +15,7 @@ _CLOSERS = ("*/}", "*/", "-->", "?>", "#}")
 
 _GRAMMARS = {
     "python": ".py .pyi .pyw", "tsx": ".tsx", "typescript": ".ts .mts .cts", "javascript": ".js .jsx .mjs .cjs",
-    "go": ".go", "java": ".java", "php": ".php .phtml .inc", "yaml": ".yaml .yml", "bash": ".sh .bash", "ruby": ".rb",
+    "go": ".go", "java": ".java", "php": ".php .phtml .inc", "bash": ".sh .bash", "ruby": ".rb",
     "rust": ".rs", "c": ".c .h", "cpp": ".cc .cpp .hpp", "csharp": ".cs", "kotlin": ".kt .kts", "css": ".css",
 }  # fmt: skip
 _GRAMMAR_OF = {suffix: grammar for grammar, suffixes in _GRAMMARS.items() for suffix in suffixes.split()}

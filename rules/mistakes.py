@@ -28,13 +28,15 @@ _SHAPES = {
 def suggestion(name: str, valid: Iterable[str]) -> str:
     """A sentence to end a message with: the nearest valid name or, failing that, all of them."""
     names = list(dict.fromkeys(valid))
-    if near := nearest(name, names, cutoff=0.6 if len(names) <= _CHOICES_SHOWN else 0.0):
+    if near := nearest(name, names, cutoff=0.6):
         return f"Did you mean `{near}`?"
-    return f"Choose from: {', '.join(names)}." if names else "Remove it."
+    more = f" and {len(names) - _CHOICES_SHOWN} more" * (len(names) > _CHOICES_SHOWN)
+    return f"Choose from: {', '.join(names[:_CHOICES_SHOWN])}{more}." if names else "Remove it."
 
 
 def nearest(name: str, valid: Iterable[str], cutoff: float) -> str | None:
-    return next(iter(difflib.get_close_matches(name[:200].lower(), list(valid), n=1, cutoff=cutoff)), None)
+    names = {other.lower(): other for other in valid}
+    return next((names[near] for near in difflib.get_close_matches(name[:200].lower(), names, 1, cutoff)), None)
 
 
 def refuse(mistakes: list[str]) -> None:

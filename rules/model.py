@@ -62,6 +62,15 @@ class Spec(BaseModel):
         allow_inf_nan=False,
     )  # fmt: skip
 
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_unset(cls, written: object) -> object:
+        """An optional key with nothing after it, as when its items are commented out, takes its default."""
+        if not isinstance(written, dict) or None not in written.values():
+            return written
+        optional = {field.alias or name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {key: value for key, value in written.items() if value is not None or key not in optional}
+
 
 class ProbeSpec(Spec):
     """A built-in probe by name, or file globs with an optional regex or ast-grep pattern."""
@@ -186,6 +195,9 @@ class FieldSpec(Spec):
 Shape = Annotated[FieldSpec, BeforeValidator(alone("type"), json_schema_input_type=FieldSpec | FieldType)]
 
 
+FieldSpec.model_rebuild()
+
+
 class Rule(Spec):
     """A standard, as a list of checks."""
 
@@ -238,8 +250,8 @@ class Pass(Spec):
     after: Ids = Field(default=(), description="Passes whose rules run first.")
     model: Text | None = None
     extraction_model: Text | None = None
-    max_turns: int = Field(default=8, ge=0)
-    max_tool_calls: int = Field(default=24, ge=0)
+    max_turns: int = Field(default=24, ge=0)
+    max_tool_calls: int = Field(default=30, ge=0)
     max_output_tokens: int | None = Field(default=None, ge=1)
     loop: LoopThresholds = Field(default_factory=LoopThresholds)
 

@@ -11,6 +11,12 @@ from repojudge.rules.model import AnyCase, Check, Id, Level, Mistake, Pack, Rule
 from repojudge.rules.registry import options_of, typed_options
 
 
+def _switch(value: object) -> object:
+    if isinstance(value, str) and value.lower() not in ("on", "off"):
+        raise ValueError("write `off`, or changes such as `{severity: minor}`")
+    return alone("enabled")(value)
+
+
 class GateChange(Spec):
     """When the verdict is `fail`."""
 
@@ -32,7 +38,7 @@ class CheckOverride(Spec):
 
 
 Switch = bool | Literal["on", "off"]
-CheckChange = Annotated[CheckOverride, BeforeValidator(alone("enabled"), json_schema_input_type=CheckOverride | Switch)]
+CheckChange = Annotated[CheckOverride, BeforeValidator(_switch, json_schema_input_type=CheckOverride | Switch)]
 
 
 class RuleOverride(CheckOverride):
@@ -41,7 +47,7 @@ class RuleOverride(CheckOverride):
     checks: dict[Id, CheckChange] = Field(default={}, description="By check ID: `off`, or changes to the check.")
 
 
-RuleChange = Annotated[RuleOverride, BeforeValidator(alone("enabled"), json_schema_input_type=RuleOverride | Switch)]
+RuleChange = Annotated[RuleOverride, BeforeValidator(_switch, json_schema_input_type=RuleOverride | Switch)]
 
 
 def overridden(pack: Pack, rule_id: str, change: RuleOverride) -> Pack:

@@ -14,7 +14,7 @@ from repojudge.rules.mistakes import nearest, validated
 from repojudge.rules.model import Id, Mistake, Pack, Spec, Text, Texts
 from repojudge.rules.overrides import GateChange, RuleChange, RuleOverride, described, overridden
 from repojudge.rules.search import check_globs
-from repojudge.settings.options import RunOptions
+from repojudge.settings import Settings
 from repojudge.source.snapshot import Snapshot
 
 POLICY_FILES = (".repojudge.yaml", ".repojudge.yml")
@@ -96,7 +96,7 @@ def _target(name: str) -> dict[str, str]:
 
 def _checked(document: Document) -> PolicyFile:
     for key in document.data if isinstance(document.data, dict) else ():
-        if key.replace("-", "_") in RunOptions.model_fields.keys() - PolicyFile.model_fields.keys():
+        if key.replace("-", "_") in Settings.model_fields.keys() - PolicyFile.model_fields.keys():
             raise UsageError(
                 f"{document.where(key)}: `{key}` is a setting, which a repository cannot make. "
                 "Remove it, and give it as a flag, a REPOJUDGE_* variable or in the --config file."

@@ -19,7 +19,7 @@ from repojudge.results.verdict import count
 from repojudge.rules.mistakes import suggestion
 from repojudge.rules.model import FieldSpec
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed, probe
-from repojudge.rules.probes.notation import written_values
+from repojudge.rules.probes.notation import in_words, written_values
 
 _DIGITS = 1_000
 
@@ -59,16 +59,16 @@ def present(context: ProbeContext, *, names: tuple[Name, ...]) -> Observation:
 def adds_up(
     context: ProbeContext,
     *,
-    add: tuple[Number, ...],
+    add: Annotated[tuple[Number, ...], Field(min_length=1)],
     equals: Number,
     subtract: tuple[Number, ...] = (),
     tolerance: Annotated[Decimal, Field(ge=0)] = Decimal(0),
 ) -> Observation:
-    """The terms sum to `equals`. A term that is null is left out; a null among a list's items stops the check."""
+    """The terms sum to `equals`. A null term after the first is left out; a null in a list stops the check."""
     terms = {name: _values(context, name) for name in (*add, *subtract, equals)}
     given = {name: values for name, values in terms.items() if any(value is not None for value in values)}
-    if equals not in given or given.keys().isdisjoint(add):
-        return not_applicable(f"The source gives no {equals if equals not in given else ' or '.join(add)}.")
+    if lacking := [name for name in (add[0], equals) if name not in given]:
+        return not_applicable(f"The source gives no {lacking[0]}.")
     if gaps := [name for name, values in given.items() if None in values]:
         return not_assessed(f"Some items have no {gaps[0]}, so the sum is unknown.")
     with localcontext(prec=_DIGITS):
@@ -139,10 +139,7 @@ def _stands(value: JsonValue, readings: set[Decimal | date], text: str) -> bool:
     if isinstance(typed, Decimal):
         return typed.copy_abs() in readings
     if isinstance(typed, date):
-        # A month's name may be in any language, so for a date in words only the day and the year are checked.
-        day, month = rf"(?<!\d)0?{typed.day}(?!\d)", r"[^\W\d]{3}"
-        in_words = rf"(?:{day}\D{{0,8}}{month}\D{{0,16}}|{month}\D{{1,3}}{day}\D{{1,5}})(?:{typed:%Y}|{typed:%y})(?!\d)"
-        return typed in readings or re.search(in_words, text) is not None
+        return typed in readings or in_words(typed, text)
     return " ".join(typed.casefold().split()) in text
 
 

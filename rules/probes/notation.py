@@ -12,11 +12,16 @@ from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found
 from repojudge.source.snapshot import Snapshot
 
 _DATE = re.compile(r"(?<![\d./-])(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?![./-]?\d)")
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([./-])(\d{1,2})\2(\d{1,2})(?!\d)")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([./年-])(\d{1,2})[./月-](\d{1,2})(?!\d)")
 _NUMBER = re.compile(r"\d+(?:[.,'\u2019]\d+)*")
 _SPACED_NUMBER = re.compile(r"(?<![\d.,])(?=(\d{1,3}(?:[ \u00a0\u202f]\d{3}){1,9}(?:[.,]\d{1,30})?)(?!\d))")
 _GROUP_MARKS = r"[.,'\u2019 \u00a0\u202f]"
 _WHOLE = re.compile(rf"\d+|[1-9]\d{{0,2}}(?:{_GROUP_MARKS}\d{{2,3}})*{_GROUP_MARKS}\d{{3}}")
+# How each month's name begins in English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTHS = (
+    "jan|jän|ene|gen", "feb|fév|fev", "mar|mär|maa|mrt", "apr|avr|abr", "may|mai|mag|mei", "jun|juin|giu",
+    "jul|juil|lug", "aug|aoû|ago", "sep|set", "oct|okt|ott|out", "nov", "dec|dez|déc|dic",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +63,16 @@ def written_values(snapshot: Snapshot, path: str) -> list[Written]:
         for match in _YEAR_FIRST.finditer(line)
     ]
     return [*_narrowed(path, dates), *_narrowed(path, numbers), *plain]
+
+
+def in_words(value: date, text: str) -> bool:
+    """Whether lower-case text names the date. With a month's name in another language, the day and year suffice."""
+    day, word, year = rf"(?<!\d)0?{value.day}(?!\d)", r"[^\W\d]{3,12}", rf"(?:{value:%Y}|{value:%y})(?!\d)"
+    for written in re.findall(rf"(?:{day}\D{{0,8}}{word}\D{{0,8}}|{word}\W{{1,3}}{day}\D{{1,5}}){year}", text):
+        named = [month for month, names in enumerate(_MONTHS, 1) if re.search(rf"(?<![^\W\d])(?:{names})", written)]
+        if not named or value.month in named:
+            return True
+    return False
 
 
 def _narrowed(path: str, tokens: Sequence[tuple[int, str, dict[str, Decimal | date]]]) -> Iterator[Written]:

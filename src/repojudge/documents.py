@@ -16,7 +16,11 @@ from repojudge import limits
 from repojudge.errors import UsageError
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_WORDS = {
+    spelt: value
+    for word, value in {"": None, "~": None, "null": None, "true": True, "false": False}.items()
+    for spelt in (word, word.title(), word.upper())
+}
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 
 Key = str | int
@@ -172,8 +176,8 @@ def _scalar(event: yaml.ScalarEvent) -> str | float | None:
     text = event.value
     if event.style or event.tag:
         return text
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
+    if text in _WORDS:
+        return _WORDS[text]
     if match := _NUMBER.fullmatch(text):
         number = float(text) if match[1] else int(text)
         return number if str(number) == text else text

@@ -115,7 +115,8 @@ def check(folder: Folder, rules: Beside = None) -> None:
 def test(folder: Folder = "builtin", rules: Beside = None, only: options.Only = None) -> None:
     """Run a pack's examples against its probes, with no model. Exits 1 if one differs from its label."""
     from repojudge.rules.examples import load_examples, refuse_bad_labels
-    from repojudge.rules.loader import load_pack
+    from repojudge.rules.layout import layout_of
+    from repojudge.rules.loader import load_pack, read_rule
     from repojudge.rules.trial import try_example
 
     pack = load_pack([*(rules or ()), folder])
@@ -129,8 +130,9 @@ def test(folder: Folder = "builtin", rules: Beside = None, only: options.Only = 
     _print([f"{len(tested) - len(failed)} passed, {len(failed)} failed."])
     if labels := [one.example.expect[name].status for one in tested for name in one.open_checks]:
         _print([f"Left for `repojudge calibrate`: {labels.count('pass')} labelled pass, {labels.count('fail')} fail."])
-    if not rules and (bare := sorted(chosen - {example.rule_id for example in examples})):
-        _print([f"Not tested, for want of a RULE.examples.yaml beside the rule: {', '.join(bare)}."])
+    own = {read_rule(path, check_probes=False)[0].id for path in layout_of(folder).rule_files}
+    if bare := sorted((own & chosen) - {example.rule_id for example in examples}):
+        _print([f"Not tested, for want of examples: {', '.join(bare)}."])
     raise typer.Exit(1 if failed else 0)
 
 
