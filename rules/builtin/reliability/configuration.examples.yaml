@@ -187,7 +187,7 @@ examples:
         <?php
         ini_set('display_errors', '1');
     expect:
-      debug-off: {status: fail, at: [portal/app.py:5, site/index.php:2, site/settings.py:1]}
+      debug-off: {status: fail, at: [portal/app.py:5, portal/index.php:2, portal/settings.py:1]}
       no-personal-paths: {status: fail, at: [portal/settings.py:3]}
   - name: debug from the environment, under a condition or in development settings
     files:

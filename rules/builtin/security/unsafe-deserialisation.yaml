@@ -19,4 +19,4 @@ checks:
   - id: no-request-data-loaded
     expect: No function passes request data straight to a loader that can build arbitrary objects.
     fix: Send JSON instead, or sign the bytes and verify the signature before loading them.
-    probe: {builtin: security.unsafe_deserialisation.request_data}
+    probe: {builtin: security.unsafe_deserialisation.request_data_loaded}

@@ -1,0 +1,1 @@
+"""Finds calls and settings by the tables in languages/, and follows values into them."""

@@ -1,0 +1,94 @@
+# Signatures that hold in every language. A language's own file adds to each table; signatures.py has the notation.
+
+# How values flow
+numbers: >-
+  ~(int|float|bool|len|length|size|count|abs|round|floor|ceil|sum|number|boolean|decimal|uuid|uuid4|randomUUID)
+  ~parse(Int|Uint|Long|Float|Double|Bool|Boolean) ~(isoformat|strftime|toISOString|toFixed|hexdigest)
+number_types: >-
+  ~(u?int(8|16|32|64)?|long|short|float(32|64)?|double|integer|number|bool|boolean|BigDecimal|Decimal|UUID)
+  ~(LocalDate|LocalDateTime|Instant|date|datetime|Duration)
+unchanged: >-
+  ~(str|string|toString|[lr]?strip|[lr]?trim|TrimSpace|lower|upper|to(Lower|Upper)(Case)?|strto(lower|upper))
+  ~(decode|encode|getBytes|read|(raw)?urldecode|unquote(_plus)?|decodeURI(Component)?|stripslashes)
+  ~(b64decode|urlsafe_b64decode|base64_decode|atob|gzuncompress|decompress|ByteArrayInputStream|BytesIO|Buffer.from)
+harmless_members: "*.(length|tmp_name|pk|__name__)"
+checks: ~(*valid*|*check*|assert*|*verify*|ensure*|*match*|test|includes|in_array|contains|has|parse|safeParse|abort_*)
+lookups: ~(get|getlist|getOrDefault)
+presence_tests: ~(isset|empty|is_null|isEmpty|isBlank|len|strlen|length|array_key_exists)
+
+# SQL
+sql:
+  - call: ~(cursor|cur|curs).(execute|executemany|executescript) ~(executeQuery|executeUpdate|prepareStatement)
+  - call: ~(where|having|orderBy|groupBy|select|from|join|orWhere)Raw
+  - call: ~(where|andWhere|orWhere|having)
+    when: {0: '.*(?:[\w.] ?(?:=|<|>)| like | in ).*'}
+maybe_sql:
+  - call: >-
+      ~(execute*|exec|query*|prepare*|raw|sql|run|all|get|each|one|many|any|none|oneOrNone|select|update|insert|delete)
+      ~(fetch*|statement|unprepared|(exec|select|get)Context|mustExec|namedExec|addBatch|batchUpdate|create*Query)
+    value: [0, 1, 2, sql, query, text, statement]
+sql_safe: >-
+  ~(quote|quote_?name|qn|(escape|quote)_?(sql*|id|ident*|literal|table*|column*|value)|*real_escape_string|esc_sql)
+  ~(conn|connection|db|pool|mysql|sqlstring).escape pg_escape_* ~sql.(Identifier|Literal|Placeholder)
+databases:
+  - imports: >-
+      sqlite3 psycopg* pymysql* MySQLdb* mysql* asyncpg aiosqlite sqlalchemy* sqlmodel django.db* peewee duckdb pyodbc
+      pg pg-promise postgres better-sqlite3 knex sequelize typeorm @prisma/client drizzle-orm* mssql kysely
+      database/sql gorm.io/* */sqlx */pgx* java.sql.(Connection|*Statement) ~jdbc.* ~persistence.* PDO Doctrine.(DBAL|ORM)*
+      Illuminate.Database.* Illuminate.Support.Facades.DB
+writes:
+  - call: >-
+      ~(*repo|*repository|*dao|db|tx|em|entityManager|objects|prisma.*).(save*|create*|insert*|update*|delete*|remove|upsert|persist)
+      ~(insert|update|delete|replace)_?(One|Many) ~(bulk_create|bulk_update|findByIdAnd*|findOneAnd*) ~objects.*.(update|delete)
+  - call: '*.save'
+    unless: {0: '.*'}
+  - call: ~(exec*|query*|run|update|insert|delete|statement|prepare*|mustExec|namedExec)
+    when: {all: '\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b.*'}
+transactions: >-
+  ~(*transaction*|atomic|begin|beginTx*|begin_nested|*unit_?of_?work|withTx|inTx|runInTx)
+messages: >-
+  *.(publish*|basic_?publish|produce|sendToQueue|convertAndSend|send_?message|enqueue*|delay|apply_async|send_task)
+  ~(*producer|kafka*|*queue|*bus|sqs|sns|mailer|*mailSender).(send*|dispatch|add|WriteMessages) ~send_?e?mail
+
+# Output and logs
+html_safe: >-
+  ~(e|h|esc|escape*|*_escape|*escapeHtml*|htmlEscape*|sanitiz*|sanitis*|purify|htmlspecialchars|htmlentities|esc_*|wp_kses*)
+  ~(bleach|nh3|Jsoup).clean ~Encode.for* ~encodeURIComponent ~(raw)?urlencode ~(format_html*|render_to_string|render_template)
+path_safe: ~(basename|secure_filename|safe_join|sanitize_?filename|filepath.Base|getFileName|FilenameUtils.getName)
+url_safe: ~(url_for|reverse|route|urlencode|quote(_plus)?|encodeURIComponent|QueryEscape|PathEscape|URLEncoder.encode)
+logs:
+  - call: >-
+      ~(*log|*logger|logging|getLogger|console|logrus|zap|sugar|winston).(trace|debug|info|notice|warn*|error|exception)(f|ln|w|Context)?
+      ~(*log|*logger|logging|getLogger|console|logrus).(critical|fatal*|panic*|print*|log|severe|fine|with*)
+    value: [all]
+log_safe: ~(*mask*|*redact*|*hash*|*scrub*|*censor*|sha*|md5|type|typeof|keys|*fingerprint*|is[A-Z_]*|has[A-Z_]*)
+whole_requests: ~(req|request|r).(headers?|cookies|body|POST|form|json|data|META|all) _(POST|COOKIE|SERVER|REQUEST) os.environ process.env
+
+# Access
+guards: ~(*auth*|*login*|*permission*|*role*|*guard*|*admin*|*staff*|*jwt*|*secured*|*current_?user*|*protect*|*verif*|can)
+settings: ~(getenv|env|environ.get|environ.setdefault|getProperty|getOrDefault|Field|add_argument|option|default*|flag.*)
+pauses: ~(*sleep*|*backoff*|delay|wait*|pause|setTimeout|After)
+
+# Language models
+model_imports:
+  - imports: >-
+      *openai* *anthropic* litellm* *langchain* llama_index* ollama* */ollama* cohere* *mistralai* groq* ai @ai-sdk/*
+      google.generativeai* google.genai* @google/gen* google.golang.org/genai vertexai* *.springframework.ai.* *bedrock*
+model_calls:
+  - call: >-
+      ~(completions|ChatCompletion|Completion).(a?create|parse|stream|new*) ~chat.(create*|complete|stream)
+      ~(generate_?content*|createChatCompletion*|createCompletion|invoke_?model*) litellm.a?completion ollama.(chat|generate)
+      ai.(generate|stream)(Text|Object)
+  - call: ~(messages|responses).(create|stream|parse|new*) ~(*llm|*model|*chain|*agent).(a?invoke|predict|run|call|generate|chat|complete)
+    beside: model_imports
+  - call: ~chatClient.prompt ~(client|co).chat
+    beside: model_imports
+  - call: ~(post|fetch|request|NewRequest*|urlopen|curl_init|create)
+    when: {all: '.*(?:api\.openai\.com|api\.anthropic\.com|generativelanguage\.googleapis|/chat/completions).*'}
+
+builders: ~(sprintf|format|formatted|append|push|add|WriteString|StringBuilder|StringBuffer|replace|concat|dedent|Errorf|*Error|*Exception)
+serialisers: ~(dumps|stringify|json_encode|print_r|var_export|repr|dict|pformat|inspect|Any|String|toJson)
+path_parameters: ~(params|path_params|Param|PathValue|URLParam|Vars).*
+releases: ~(*close*|release*|*unlock|dispose|disconnect|quit|end|destroy|putconn|enter_context|addCleanup)
+owners: ~(closing|enter_(async_)?context|FileResponse|send_file|*FileHandler)
+exits: ~(exit|fatal*|panic*)

@@ -1,0 +1,150 @@
+request: >-
+  *http.Request.(FormValue|PostFormValue|PathValue|FormFile|Form|PostForm|Body|Header|Cookie|Referer)
+  *http.Request.URL.(Query|Path|RawQuery) *mux.Vars *chi*.URLParam
+  *(gin|echo*).Context.(Query|DefaultQuery|QueryParam|Param|PostForm|DefaultPostForm|FormValue|FormFile|GetHeader|Cookie)
+  *fiber*.Ctx.(Query|Params|FormValue|Get|Cookies|Body)
+changing_routes:
+  - call: '*.(POST|PUT|PATCH|DELETE)'
+    when: {0: '(?:/.*)?', 1: '.*'}
+  - call: '*.(Handle|HandleFunc|Methods)'
+    when: {all: '(?:[\w/]*\.Method)?(?:POST|PUT|PATCH|DELETE)\b.*'}
+  - call: '*.HandleFunc'
+    when: {0: '/.*(?:create|add|new|update|edit|set|save|delete|remove|upload|reset|transfer|admin).*'}
+reading_routes:
+  - call: '*.(GET|HandleFunc)'
+    when: {0: '(?:GET )?/.*', 1: '.*'}
+numbers: strconv.(Atoi|Itoa|Format*)
+binders: "*.(Bind*|ShouldBind*|BodyParser) *json.NewDecoder.Decode"
+
+sql:
+  - call: '*sql.(DB|Tx).(Query|QueryRow|Exec|Prepare) ~(db|tx).(Raw|Order|Group)'
+  - call: '*.(Query|QueryRow|Exec|Prepare)Context'
+    value: [1]
+programs:
+  - call: ~(os/)?exec.Command syscall.Exec os.StartProcess
+    value: [all]
+  - call: ~(os/)?exec.CommandContext
+    value: [1, 2, 3, 4]
+shell_safe: "*shellescape.Quote *shellquote.Join"
+code:
+  - call: '*template.New(.*)?.Parse *(goja|otto).*.(Run|RunString) *.DoString'
+entities:
+  - call: '*libxml2*'
+    when: {all: '.*XMLParseNoEnt'}
+parsers: "*(json|xml|yaml*|gob).(Unmarshal|NewDecoder)"
+paths:
+  - call: os.(Open|OpenFile|Create|ReadFile|WriteFile|Remove|RemoveAll|ReadDir|MkdirAll) *ioutil.(ReadFile|WriteFile) ~(c|ctx).(File|FileAttachment|SendFile)
+  - call: '*http.ServeFile'
+    value: [2]
+  - call: '*.SaveUploadedFile'
+    value: [1]
+urls:
+  - call: '*http.(Get|Post|Head|PostForm) ~*client.(Get|Post|Head)'
+  - call: '*http.NewRequest'
+    value: [1]
+  - call: '*http.NewRequestWithContext'
+    value: [2]
+redirects:
+  - call: '*.Redirect'
+    value: [0, 1, 2]
+path_safe: "*path.Base"
+unverified_tokens: "*.ParseUnverified"
+
+cors:
+  - call: '*cors.(Options|Config)'
+    when: {AllowedOrigins: 'https?://\*', AllowCredentials: 'true'}
+cors_settings:
+  - imports: '*/cors'
+readable_cookies:
+  - call: '*http.Cookie'
+    when: {Name: '(?!.*[cx]srf).*(?:sess|sid|auth|token|jwt).*', HttpOnly: 'false'}
+  - call: '*sessions.Options'
+    when: {HttpOnly: 'false'}
+cookies: "*http.Cookie *.SetCookie"
+modes:
+  - call: os.Chmod
+    value: [1]
+
+unverified_tls:
+  - call: '*tls.Config'
+    when: {InsecureSkipVerify: 'true'}
+    unless: {VerifyPeerCertificate: '.*', VerifyConnection: '.*'}
+  - assign: '*.InsecureSkipVerify'
+    when: {0: 'true'}
+network:
+  - imports: net/http crypto/tls
+broken_ciphers:
+  - call: crypto/(des|rc4).New* *blowfish.NewCipher
+  - call: '*tls.Config'
+    when: {MinVersion: '.*Version(?:SSL30|TLS1[01])'}
+  - call: '*rsa.GenerateKey'
+    when: {1: '512|768|1024'}
+cryptography:
+  - imports: crypto/* golang.org/x/crypto/*
+keys:
+  - call: '*.SignedString *aes.NewCipher *.NewCookieStore'
+  - call: '*hmac.New'
+    value: [1]
+weak_hashes: crypto/(md5|sha1).(New|Sum)
+fast_hashes: crypto/sha(256|512).Sum*
+weak_random: math/rand(/v2)?(.*)?.(Int*|Uint*|Read|N|Float*|Perm)
+
+raw_html: html/template.(HTML|JS|HTMLAttr)
+responses:
+  - call: fmt.Fprint(f|ln)? io.WriteString
+    when: {0: w|rw|.*Writer}
+    value: [1, 2, 3, 4]
+  - call: ~(w|rw|Writer|ResponseWriter).Write(String)?
+html_safe: "*html.EscapeString *template.HTMLEscape*"
+
+unlimited_calls:
+  - call: net/http.(DefaultClient.)?(Get|Post|Head|PostForm)
+    nowhere: default_timeouts
+  - call: net/http.Client
+    unless: {Timeout: '.*', Transport: '.*'}
+    not_beside: deadlines
+  - call: net/http.DefaultClient.Do
+    not_beside: deadlines
+deadlines:
+  - call: '*.(NewRequestWithContext|WithContext|WithTimeout|WithDeadline)'
+  - assign: '*.Timeout'
+outbound: net/http.(Client|Get|Post|Head|PostForm|NewRequest*|DefaultClient.*)
+default_timeouts:
+  - assign: '*http.DefaultClient(.Timeout)?'
+unlimited_servers:
+  - call: net/http.(ListenAndServe|Serve)(TLS)?
+  - call: net/http.Server
+    unless: {ReadTimeout: '.*', ReadHeaderTimeout: '.*'}
+    not_beside: read_limits
+read_limits:
+  - assign: '*.Read(Header)?Timeout'
+servers: net/http.(Server|(ListenAndServe|Serve)(TLS)?)
+resources: >-
+  os.(Open|OpenFile|Create|CreateTemp) net.Dial* net/http.(Get|Post|PostForm) ~(*client|DefaultClient).Do net/http.Client.(Get|Post|Do)
+  ~(db|tx|conn|pool|stmt).Query(Context|x)?
+locks: "*.(Lock|RLock)"
+consumers: "*.(Consume|ConsumeClaim|QueueSubscribe|ReadMessage|FetchMessage|ReceiveMessage) ~(nc|js|sub|subscription).(Subscribe|Receive)"
+
+debug:
+  - call: '*gin.SetMode'
+    when: {0: '.*DebugMode|debug'}
+  - assign: (e|echo).Debug
+    when: {0: 'true'}
+    beside: frameworks
+frameworks:
+  - imports: '*/gin-gonic/gin */labstack/echo*'
+environment: os.(Getenv|LookupEnv)
+debuggers: runtime.Breakpoint
+logs:
+  - call: fmt.Print(f|ln)? *(slog|logrus|log).(Print*|Info*|Debug*|Warn*|Error*|Fatal*) *.(Msgf?|Str)
+    value: [all]
+
+tables:
+  - extends: '*gorm.Model'
+destructive: "*.(DropTable|DropColumn)"
+migrators: "*.AutoMigrate"
+discards:
+  - assign: _
+may_be_ignored: ~(Close|Write*|Fprint*|Print*|Rollback|Remove*|Get*|Load*|Lookup*|Cut*|Split*|Value|Flush|Sync|Encode|Set*Deadline)
+new_errors: errors.New fmt.Errorf status.Errorf?
+exits: ~(http.Error|Abort*)

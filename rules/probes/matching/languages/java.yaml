@@ -1,0 +1,151 @@
+request: >-
+  ~(*ServletRequest|req|request).get(Parameter*|Header|Headers|QueryString|Cookies|InputStream|Reader|PathInfo|Part)
+  ~(ctx|req|request).(queryParams?|pathParam|formParam)
+request_parameters: ~(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|RequestPart|(Query|Path|Form|Header)Param)
+route_decorators: ~(Get|Post|Put|Patch|Delete|Request)Mapping
+changing_routes:
+  - call: ~((Post|Put|Patch|Delete)Mapping|(?-i:POST|PUT|PATCH|DELETE))
+    use: decorator
+  - call: ~RequestMapping
+    when: {method: '.*(?:POST|PUT|PATCH|DELETE)'}
+  - function: '*.do(Post|Put|Delete)'
+reading_routes:
+  - call: ~(GetMapping|(?-i:GET))
+    use: decorator
+numbers: ~(Integer|Long|Double).(valueOf|toString) ~UUID.fromString ~ordinal
+
+sql:
+  - call: ~(*jdbc*|*Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)Query|prepareCall)
+shell:
+  - call: ~(Runtime(.getRuntime)?|rt).exec
+programs:
+  - call: ~ProcessBuilder(.command)? ~(pb|builder|processBuilder).command
+    value: [all]
+code:
+  - call: ~(*engine|getEngineBy*).eval ~GroovyShell.(evaluate|parse) *.parseExpression ~(MVEL.eval|Ognl.getValue) ~Eval.me
+loaders:
+  - call: ~(ObjectInputStream|XMLDecoder) ~SerializationUtils.deserialize *.fromXML
+  - call: '*.(enableDefaultTyping|activateDefaultTyping)'
+  - call: ~yaml.load(All)?
+    not_beside: safe_yaml
+safe_yaml: ~SafeConstructor
+entities:
+  - call: >-
+      ~(DocumentBuilder|SAXParser|XMLInput|Transformer|Schema)Factory.new(Instance|Factory|DefaultInstance)
+      ~(SAXReader|SAXBuilder) ~XMLReaderFactory.createXMLReader
+    not_beside: hardened_xml
+hardened_xml:
+  - call: '*.setFeature'
+    when: {0: '.*disallow-doctype-decl', 1: 'true'}
+  - call: '*.set(Feature|Property|Attribute)'
+    when: {0: '.*(?:external|SUPPORT_DTD).*', 1: '(?:.*false)?'}
+parsers: "*.(readValue|fromJson) ~*Factory.newDocumentBuilder"
+paths:
+  - call: ~(File|File(Input|Output)Stream|FileReader|FileWriter|RandomAccessFile|FileSystemResource) ~Paths.get ~Path.of
+    value: [all]
+  - call: ~Files.(read*|write*|delete*|copy|move|new*Stream|lines) *.transferTo
+urls:
+  - call: ~(URL|HttpGet|HttpPost) ~URI.create ~Jsoup.connect *.((get|post)For(Object|Entity)|exchange)
+redirects:
+  - call: '*.sendRedirect ~RedirectView'
+unverified_tokens: ~JWT.decode *.(parseClaimsJwt|parseUnsecuredClaims)
+
+cors:
+  - call: ~CrossOrigin
+    when: {originPatterns: '\*', allowCredentials: 'true'}
+  - call: '*.((set)?allowedOriginPatterns|addAllowedOriginPattern)'
+    when: {0: '\*'}
+    beside: cors_credentials
+cors_credentials:
+  - call: '*.(set)?allowCredentials'
+    when: {0: 'true'}
+cors_settings: ~(CrossOrigin|CorsConfiguration) *.allowedOrigin*
+readable_cookies:
+  - call: ~(*session*|auth*).setHttpOnly
+    when: {0: 'false'}
+cookies: "*.setHttpOnly ~Cookie"
+modes:
+  - call: ~PosixFilePermissions.fromString
+
+unverified_tls:
+  - call: ~(NoopHostnameVerifier|TrustAllStrategy|AllowAllHostnameVerifier)
+  - call: "*.(*HostnameVerifier|trustManager|loadTrustMaterial) ~SSLConnectionSocketFactory"
+    when: {all: '.*(?:(?:NoopHostnameVerifier|InsecureTrustManagerFactory|TrustAllStrategy)\.INSTANCE|ALLOW_ALL_HOSTNAME_VERIFIER)'}
+  - function: ~checkServerTrusted
+    empty: true
+network:
+  - imports: javax.net.* java.net.(http.*|URL|HttpURLConnection) okhttp3.* org.apache.(http|hc).*
+broken_ciphers:
+  - call: ~Cipher.getInstance
+    when: {0: '(?:DES|DESede|RC[24]|ARCFOUR|Blowfish)(?:/.*)?|AES(?:/ECB.*)?'}
+  - call: ~SSLContext.getInstance
+    when: {0: 'SSLv[23]|TLSv1(?:\.1)?'}
+  - call: ~KeyPairGenerator(.getInstance)?.initialize
+    when: {0: '512|768|1024'}
+    beside: rsa
+rsa:
+  - call: ~KeyPairGenerator.getInstance
+    when: {0: RSA|DSA}
+cryptography:
+  - imports: javax.crypto* javax.net.ssl* java.security.KeyPair*
+keys:
+  - call: ~SecretKeySpec ~Algorithm.HMAC* ~Keys.hmacShaKeyFor *.setSigningKey
+  - call: '*.signWith'
+    value: [1]
+weak_hashes:
+  - call: ~MessageDigest.getInstance
+    when: {0: 'MD[245]|SHA-?1?'}
+    value: []
+  - call: ~DigestUtils.(md5*|sha1*|shaHex) ~Hashing.(md5|sha1)
+fast_hashes: ~DigestUtils.sha(256|512)* *.digest
+weak_random: ~Math.random (java.util.)?Random(.next*)? ~ThreadLocalRandom.current ~RandomStringUtils.random*
+
+responses:
+  - call: '*.getWriter.(print|println|write|append|printf) ~(out|writer).(print|println|write)'
+    beside: servlets
+servlets:
+  - imports: '*.servlet.*'
+
+catch_all: (java.lang.)?(Exception|Throwable|RuntimeException)
+exits: System.exit *.(completeExceptionally|onError|rethrow|propagate)
+unlimited_calls:
+  - call: ~HttpClient.newHttpClient ~HttpRequest.newBuilder
+    not_beside: deadlines
+  - call: '*.openConnection ~URL.openStream'
+    not_beside: deadlines
+    beside: network
+  - call: ~RestTemplate
+    unless: {0: '.*'}
+    not_beside: deadlines
+deadlines: "*.(timeout|setReadTimeout|readTimeout|orTimeout|setRequestFactory)"
+outbound: ~(HttpClient|HttpRequest).new* *.openConnection ~(RestTemplate|OkHttpClient)
+endless_retries:
+  - call: ~(Retryable|maxAttempts|withMaxRetries)
+    when: {all: '.*MAX_VALUE|-1'}
+resources: >-
+  ~(File(Input|Output)Stream|File(Reader|Writer)|RandomAccessFile|(Server)?Socket|ZipFile|JarFile)
+  ~Files.(new(Input|Output)Stream|newBuffered*|lines|list|walk) ~(DriverManager|*dataSource|ds|pool).getConnection *.openStream
+locks: "*.(lock|lockInterruptibly)"
+consumers:
+  - call: ~((Kafka|Rabbit|Jms|Sqs|Stream)Listener|Incoming)
+    use: decorator
+  - function: '*.onMessage'
+
+debug:
+  - call: ~EnableWebSecurity
+    when: {debug: 'true'}
+frameworks:
+  - imports: org.springframework.*
+environment: System.getenv
+logs:
+  - call: System.(out|err).print*
+    value: [all]
+
+tables:
+  - call: (javax|jakarta).persistence.Entity
+  - call: Entity
+    use: decorator
+    beside: databases
+class_filters: "*.setObjectInputFilter *.allowTypes*"
+self_evident: ~(NumberFormat|IndexOutOfBounds|NoSuchElement)Exception
+retry_policies: ~(Retryable|RetryTemplate|RetryPolicy.*)

@@ -1,0 +1,184 @@
+# Also TypeScript.
+request: >-
+  ~(req|request).(query|params|body|headers|cookies|payload|files?.(originalname|name)|get|header|param|json|formData|text)
+  ctx.(query|params|headers) ~searchParams.get event.(queryStringParameters|pathParameters|body)
+  ~location.(hash|search)
+validators:
+  - imports: express-validator celebrate *-validator* fastify*
+request_parameters: ~(Body|Query|Param|Headers)
+changing_routes:
+  - call: ~(app|*router|*routes|server|fastify|express|Hono).(post|put|patch|delete|del)
+    when: {0: '/.*', 1: '.*'}
+  - call: '*.route(.*)?.(post|put|patch|delete)'
+  - call: ~(Post|Put|Patch|Delete)
+    use: decorator
+  - function: (?-i:POST|PUT|PATCH|DELETE)
+reading_routes:
+  - call: ~(app|*router|*routes|server|fastify|express|Hono).(get|all)
+    when: {0: '/.*', 1: '.*'}
+  - call: ~Get
+    use: decorator
+
+sql:
+  - call: ~([$](query|execute)RawUnsafe|(knex|sql|Prisma|db).(raw|unsafe)|sequelize.(query|literal))
+sql_tags: "~(sql|[$](query|execute)Raw|gql|graphql)"
+shell:
+  - call: ~(child_process|shelljs).(exec|execSync) ~execa.(execa)?command(Sync)? (exec|execSync|execAsync|execPromise)
+  - call: ~child_process.(spawn|execFile)(Sync)?
+    when: {shell: '(?!false).*'}
+    value: [0, 1]
+programs:
+  - call: ~child_process.(spawn|execFile|fork)(Sync)? ~execa(Sync)?
+    value: [all]
+shell_safe: ~(shell-quote.quote|shellescape|shell-escape|shellQuote)
+code:
+  - call: (window.|globalThis.)?eval ~vm.(runIn*|Script|compileFunction) ~(ejs|pug).(render|compile) ~handlebars.compile ~nunjucks.renderString
+  - call: (?-i:Function)
+    value: [all]
+loaders:
+  - call: ~(node-serialize|serialize-to-js|funcster|cryo).(unserialize|deserialize|deepDeserialize|parse)
+entities:
+  - call: ~parseXml(String)?
+    when: {noent: 'true'}
+parsers: JSON.parse ~(js-)?yaml.(load|parse) ~parseXml(String)?
+paths:
+  - call: >-
+      ~(fs|fs/promises|fs-extra|fs.promises).(readFile|writeFile|appendFile|unlink|rm|readdir|open|mkdir)(Sync)?
+      ~create(Read|Write)Stream
+  - call: '*.(sendFile|download)'
+    unless: {root: '.*'}
+urls:
+  - call: (fetch|node-fetch|axios|got|needle|superagent|undici|https?)(.(get|post|put|request))? ~page.goto
+    value: [0]
+redirects:
+  - call: ~redirect ~location.(assign|replace)
+    value: [0, 1]
+  - assign: ~location(.href)?
+unverified_tokens:
+  - call: ~(jsonwebtoken|jwt).decode ~jose.decodeJwt
+  - call: ~(jsonwebtoken|jwt).verify
+    when: {algorithms: none}
+
+cors:
+  - call: ~(cors|enableCors|register)
+    when: {origin: 'true', credentials: 'true'}
+cors_settings:
+  - call: ~(cors|enableCors)
+readable_cookies:
+  - call: ~(*session|cookieSession)
+    when: {httpOnly: 'false'}
+  - call: '*.(cookie|setCookie) ~cookies.set'
+    when: {0: '(?!.*[cx]srf).*(?:sess|sid|auth|token|jwt).*', httpOnly: 'false'}
+cookies:
+  - call: '*.(cookie|setCookie) ~cookies.set (express|cookie)-session'
+modes:
+  - call: ~[fl]?chmod(Sync)?
+    value: [1]
+
+unverified_tls:
+  - entry: rejectUnauthorized strictSSL
+    when: {0: 'false'}
+  - assign: ~rejectUnauthorized ~NODE_TLS_REJECT_UNAUTHORIZED
+    when: {0: false|0}
+network:
+  - imports: (node:)?(https|tls) axios got node-fetch undici request pg nodemailer
+  - call: fetch
+broken_ciphers:
+  - call: ~create(Cipher|Decipher)(iv)?
+    when: {0: '(?:des|rc[24]|bf|blowfish).*|.*ecb'}
+  - call: ~(CryptoJS|crypto-js).(DES|TripleDES|RC4).encrypt
+  - call: ~AES.encrypt
+    when: {mode: '.*\.ECB'}
+  - entry: minVersion secureProtocol
+    when: {0: 'TLSv1(?:\.1|_method|_1_method)?|SSLv3_method'}
+  - call: ~generateKey*
+    when: {modulusLength: '512|768|1024'}
+cryptography:
+  - imports: (node:)?(crypto|tls) crypto-js*
+keys:
+  - call: ~(jsonwebtoken|jwt).(sign|verify) ~create(Cipheriv|Decipheriv|Hmac) ~AES.(encrypt|decrypt)
+    value: [1]
+  - call: (express|cookie)-session
+    value: [secret]
+weak_hashes:
+  - call: ~createHash
+    when: {0: 'md[45]|sha-?1'}
+    value: []
+  - call: (md5|sha1|js-md5|blueimp-md5) ~(CryptoJS|crypto-js).(MD5|SHA1)
+fast_hashes: ~createHash.update ~(CryptoJS|crypto-js).SHA(256|512)
+weak_random: Math.random ~pseudoRandomBytes
+
+raw_html:
+  - assign: '*.(innerHTML|outerHTML|srcdoc)'
+  - entry: __html
+  - call: '*.insertAdjacentHTML'
+    value: [1]
+  - call: ~document.write(ln)? *.(html|createContextualFragment|bypassSecurityTrust*|trustAsHtml) ~(unsafeHTML|SafeString)
+responses:
+  - call: ~(res|response|reply)(.status|.code)?.(send|write|end) ([$]|jQuery)(.(append|prepend|after|before))?
+  - assign: ctx.body
+escaping_off:
+  - entry: autoescape
+    when: {0: 'false'}
+  - entry: noEscape
+    when: {0: 'true'}
+
+exits: ~(next|reject|callback|cb|done|exit|onError|handleError)
+unlimited_calls:
+  - call: axios.(get|delete|head)
+    unless: {timeout: '.*', signal: '.*', 1: '.+'}
+    nowhere: default_timeouts
+  - call: axios.(post|put|patch)
+    unless: {timeout: '.*', signal: '.*', 2: '.+'}
+    nowhere: default_timeouts
+  - call: axios(.request|.create)?
+    unless: {timeout: '.*', signal: '.*', 0: '[\w.]+', 1: '.+'}
+    nowhere: default_timeouts
+outbound: axios(.*)? fetch got(.*)?
+default_timeouts:
+  - assign: '*.defaults.timeout'
+endless_retries:
+  - entry: retries maxRetries maxAttempts
+    when: {0: Infinity}
+  - call: ~(retry|async-retry|p-retry|operation)
+    when: {forever: 'true'}
+resources: ~(fs|fs/promises|fs.promises).open(Sync)? ~(*pool|Pool).(connect|getConnection) ~(puppeteer|chromium).launch ~createQueryRunner
+locks: ~(*lock|*mutex|*semaphore).acquire
+writes:
+  - call: (?-i:[A-Z][a-z]\w+).(create|bulkCreate|destroy|update|upsert|increment|decrement)
+    when: {0: '(?!null).*'}
+consumers:
+  - call: ~(channel|ch).consume ~(*queue).process bullmq.Worker ~consumer.run ~Consumer.create
+  - call: ~(EventPattern|MessagePattern|Process|SqsMessageHandler)
+    use: decorator
+
+debug:
+  - call: ~ApolloServer
+    when: {debug: 'true'}
+  - call: ~ApolloServer
+    when: {includeStacktraceInErrorResponses: 'true'}
+  - call: errorhandler
+frameworks:
+  - imports: express koa fastify @nestjs/* @apollo/server apollo-server*
+environment:
+  - read: process.env.* import.meta.env.*
+debuggers: debugger
+
+tables:
+  - call: typeorm.Entity ~sequelize.define drizzle-orm/*.(pg|mysql|sqlite)Table sequelize-typescript.Table
+  - extends: (sequelize|objection).Model
+destructive: "*.(dropTable*|dropColumns?|removeColumn|dropSchema|truncate|dropAllTables)"
+rebuilds:
+  - call: '*.sync'
+    when: {force: 'true'}
+  - call: '*.sync'
+    when: {alter: 'true'}
+  - entry: synchronize dropSchema
+    when: {0: 'true'}
+    beside: databases
+browser_keys:
+  - call: '*(openai|anthropic|groq|sdk)*'
+    when: {dangerouslyAllowBrowser: 'true', apiKey: '(?:process|import\.meta)\.env\..*'}
+model_clients: (openai|@anthropic-ai/sdk|groq-sdk)(.(OpenAI|Anthropic|Groq))?
+rejections: "*.catch"
+retry_policies: (async-retry|p-retry|axios-retry)

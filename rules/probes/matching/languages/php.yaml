@@ -1,0 +1,149 @@
+request: >-
+  _(GET|POST|REQUEST|COOKIE|FILES) ~(request|req).(input|get|query|post|all|cookies?|headers?|request|getContent)
+  ~(request|req).get(QueryParams?|ParsedBody|Param) request Input.get
+changing_routes:
+  - call: ~(Route|app|router|group).(post|put|patch|delete|any|resource|apiResource)
+    when: {0: '.*', 1: '.*'}
+  - call: ~Route
+    use: decorator
+    when: {methods: post|put|patch|delete}
+reading_routes:
+  - call: ~(Route|app|router).get
+    when: {0: '/.*', 1: '.*'}
+  - call: ~Route
+    use: decorator
+numbers: (intval|floatval|absint|number_format|strlen|date|time|md5|sha1)
+
+sql:
+  - call: mysql_query ~DB.(raw|select|statement|unprepared|insert|update|delete) ~(pdo|mysqli|wpdb).(query|exec|prepare|get_*)
+  - call: mysqli_(query|multi_query|real_query|prepare) pg_query sqlsrv_query oci_parse
+    value: [1]
+sql_safe: ~wpdb.prepare
+shell: exec shell_exec system passthru popen proc_open ~Process.fromShellCommandline
+shell_safe: escapeshellarg
+code:
+  - call: eval create_function *.createTemplate ~Blade.render
+    value: [all]
+includes: (include|require)(_once)?
+loaders:
+  - call: unserialize
+    unless: {allowed_classes: '(?!true).*'}
+entities:
+  - call: simplexml_load_* *.loadXML *.load SimpleXMLElement
+    when: {all: '.*LIBXML_(?:NOENT|DTDLOAD)'}
+parsers: json_decode unserialize simplexml_load_*
+paths:
+  - call: fopen readfile file file_get_contents file_put_contents unlink rmdir scandir ~Storage.(get|download|delete) ~response.(download|file)
+  - call: move_uploaded_file
+    value: [1]
+  - call: copy rename
+    value: [0, 1]
+urls:
+  - call: curl_init ~Http.(get|post) ~*client.(get|post)
+  - call: curl_setopt
+    when: {1: CURLOPT_URL}
+    value: [2]
+redirects:
+  - call: header
+    when: {0: 'Location:.*'}
+  - call: ~(redirect|wp_redirect|RedirectResponse) ~redirect.(to|away)
+
+readable_cookies:
+  - call: ini_set
+    when: {0: session.cookie_httponly, 1: '0|false|off'}
+  - call: session_set_cookie_params
+    when: {httponly: 'false'}
+cookies: setcookie session_start session_set_cookie_params
+modes:
+  - call: chmod
+    value: [1]
+
+unverified_tls:
+  - call: curl_setopt
+    when: {1: 'CURLOPT_SSL_VERIFY(?:PEER|HOST)', 2: false|0}
+  - entry: CURLOPT_SSL_VERIFY(PEER|HOST) verify_peer(_name)?
+    when: {0: false|0}
+  - call: ~(Client|request|get|post|put|withOptions)
+    when: {verify: 'false'}
+  - call: '*.withoutVerifying'
+network:
+  - call: curl_init stream_context_create ~Http.*
+  - imports: GuzzleHttp.*
+broken_ciphers:
+  - call: openssl_(en|de)crypt
+    when: {1: '(?:des|rc[24]|bf).*|.*ecb'}
+  - call: mcrypt_(en|de)crypt
+    when: {all: 'MCRYPT_(?:3?DES|RC[24]|BLOWFISH|MODE_ECB)'}
+  - entry: private_key_bits
+    when: {0: '512|768|1024'}
+cryptography: (openssl|mcrypt|sodium)_*
+keys:
+  - call: ~JWT.encode
+    value: [1]
+  - call: openssl_(en|de)crypt hash_hmac
+    value: [2]
+weak_hashes:
+  - call: md5 sha1
+  - call: hash
+    when: {0: 'md[45]|sha1'}
+    value: [1]
+fast_hashes:
+  - call: hash
+    value: [1]
+weak_random: rand mt_rand uniqid lcg_value str_shuffle array_rand
+
+responses:
+  - call: echo print printf die exit ~response ~Response
+    value: [all]
+raw_html: ~HtmlString
+html_safe: json_encode strip_tags
+
+catch_all: ~(Exception|Throwable)
+exits: exit die abort
+unlimited_calls:
+  - call: curl_init
+    not_beside: deadlines
+  - call: GuzzleHttp.Client
+    unless: {timeout: '.*', 0: '.+'}
+    not_beside: deadlines
+deadlines:
+  - call: curl_setopt
+    when: {1: 'CURLOPT_TIMEOUT(?:_MS)?'}
+  - entry: CURLOPT_TIMEOUT(_MS)? timeout
+  - call: curl_setopt_array
+    when: {1: '.+'}
+outbound: curl_init GuzzleHttp.Client ~Http.(get|post|put|delete)
+resources: fopen fsockopen popen opendir
+writes:
+  - call: ~(?-i:[A-Z][a-z]\w+).(create|insert|destroy|updateOrCreate) ~DB.table(.*)?.(insert|update|delete) *.(increment|decrement)
+consumers:
+  - extends: ~(ShouldQueue|MessageHandlerInterface)
+  - call: ~AsMessageHandler *.basic_consume
+
+debug:
+  - call: ini_set
+    when: {0: display_errors, 1: '1|true|on'}
+  - call: define
+    when: {0: WP_DEBUG|YII_DEBUG|APP_DEBUG, 1: 'true'}
+  - entry: debug
+    when: {0: 'true'}
+    beside: web_settings
+web_settings:
+  - entry: providers cipher
+frameworks:
+  - imports: (Illuminate|Symfony.Component.HttpKernel|Slim|yii).*
+  - call: ini_set
+environment:
+  - call: getenv env
+  - read: _ENV
+debuggers: dd xdebug_break *.dd
+logs:
+  - call: error_log syslog
+    value: [all]
+
+tables:
+  - extends: Illuminate.Database.Eloquent.Model
+  - call: ~(ORM|Mapping).Entity
+destructive: ~Schema.drop(IfExists)? *.(dropColumn|dropTable|truncate)
+posted: _POST.*
+retry_policies: ~retry

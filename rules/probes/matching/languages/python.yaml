@@ -1,0 +1,260 @@
+request: >-
+  ~(request|req).(args|form|values|json|get_json|data|get_data|files|cookies|headers|GET|POST|body|stream)
+  ~(request|req).(query_params|path_params|query|match_info|post_vars|url_vars|query_string|referrer)
+  self.get_(query_|body_)?arguments?
+changing_routes:
+  - call: '*.(post|put|patch|delete)'
+    use: decorator
+    when: {0: '(?:/.*)?'}
+  - call: ~(route|api_route|api_view|action|require_http_methods)
+    use: decorator
+    when: {all: post|put|patch|delete}
+  - call: ~require_POST
+  - call: ~(Route|add_url_rule|add_route|add_api_route)
+    when: {methods: post|put|patch|delete}
+  - function: '*.(post|put|patch|delete|create|update|destroy)'
+    when: {1: request}
+  - call: ~(request|req).POST.*
+reading_routes:
+  - call: '*.(get|route|api_route|websocket)'
+    use: decorator
+    when: {0: '/.*'}
+route_decorators: "*.(get|post|put|patch|delete|route|api_route|websocket)"
+injected: ~(Depends|Security)
+
+sql:
+  - call: >-
+      sqlalchemy(.*)?.text sqlmodel.text ~RawSQL ~objects(.*)?.raw ~exec_driver_sql pandas.read_sql(_query)? ~spark.sql
+      (sqlite3|psycopg*|pymysql|asyncpg).*.(execute*|fetch*)
+    value: [0, sql, query]
+  - call: '*.extra'
+    value: [where, select, order_by]
+shell:
+  - call: os.(system|popen) subprocess.(getoutput|getstatusoutput) ~create_subprocess_shell ~exec_command
+    value: [0, cmd, command]
+  - call: subprocess.(run|call|check_call|check_output|Popen)
+    when: {shell: '(?!false|null|0).*'}
+    value: [0, args]
+programs:
+  - call: subprocess.(run|call|check_call|check_output|Popen) ~create_subprocess_exec os.(exec|spawn)*
+    value: [all]
+shell_safe: (shlex|pipes).(quote|join)
+code:
+  - call: (builtins.)?(eval|exec)
+  - call: ~render_template_string jinja2.Template (django|mako).template.Template jinja2.*.from_string ~env.from_string
+loaders:
+  - call: (pickle|cPickle|_pickle|dill|cloudpickle|marshal).(loads?|Unpickler) jsonpickle.decode joblib.load pandas.read_pickle shelve.open
+  - call: yaml.(unsafe_load*|full_load*)
+  - call: yaml.load(_all)?
+    unless: {all: '.*(?:Safe|Base)Loader'}
+  - call: torch.load
+    when: {weights_only: 'false'}
+  - call: numpy.load
+    when: {allow_pickle: 'true'}
+entities:
+  - call: ~XMLParser
+    when: {resolve_entities: 'true'}
+  - call: '*.setFeature'
+    when: {0: '.*feature_external_ges', 1: 'true'}
+parsers: (json|yaml|tomllib|pickle).(safe_)?loads? (xml|lxml|defusedxml).*
+paths:
+  - call: (io.|codecs.|aiofiles.)?open flask.send_file ~FileResponse os.(remove|unlink|rmdir|listdir|makedirs|mkdir)
+    value: [0, file, path]
+  - call: shutil.(copy*|move|rmtree) os.(rename|replace)
+    value: [0, 1]
+  - call: '*.(read_text|read_bytes|write_text|write_bytes|unlink)'
+    value: [receiver]
+  - call: ~(*file|upload*|f|files).save flask.send_from_directory
+urls:
+  - call: (requests|httpx|aiohttp)(.*)?.(get|post|put|patch|delete|head) ~urlopen urllib.request.(Request|urlretrieve)
+    value: [0, url]
+  - call: (requests|httpx)(.*)?.(request|stream)
+    value: [1, url]
+redirects:
+  - call: ~(redirect|HttpResponse(Permanent)?Redirect|RedirectResponse|HTTPFound)
+    value: [0, url, location]
+unverified_tokens:
+  - call: ~jwt.decode
+    when: {verify_signature: 'false'}
+  - call: ~jwt.decode
+    when: {verify: 'false'}
+  - call: ~jwt.get_unverified_claims
+
+cors:
+  - call: ~(add_middleware|Middleware|CORSMiddleware)
+    when: {allow_origins: '\*', allow_credentials: 'true'}
+  - call: ~(add_middleware|Middleware|CORSMiddleware)
+    when: {allow_origin_regex: '\.\*', allow_credentials: 'true'}
+  - call: flask_cors.(CORS|cross_origin)
+    when: {supports_credentials: 'true', origins: '\*'}
+  - assign: CORS_(ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)
+    when: {0: 'true'}
+    beside: cors_credentials
+cors_credentials:
+  - assign: CORS_ALLOW_CREDENTIALS
+    when: {0: 'true'}
+cors_settings:
+  - imports: flask_cors* *.cors
+  - assign: CORS_*
+readable_cookies:
+  - assign: ~SESSION_COOKIE_HTTPONLY
+    when: {0: 'false'}
+  - call: '*.update'
+    when: {SESSION_COOKIE_HTTPONLY: 'false'}
+  - call: '*.set_cookie'
+    when: {0: '(?!.*[cx]srf).*(?:sess|sid|auth|token|jwt).*', httponly: 'false'}
+cookies:
+  - call: '*.set_cookie'
+  - assign: ~SESSION_COOKIE_*
+modes:
+  - call: os.[fl]?chmod
+    value: [1, mode]
+  - call: '*.chmod'
+
+unverified_tls:
+  - call: (requests|httpx|niquests|hvac|boto3).* ~(session|client|http).(get|post|put|patch|delete|head|request)
+    when: {verify: 'false'}
+  - assign: ~(*session|s|sess|*client).verify ~check_hostname
+    when: {0: 'false'}
+  - assign: ~verify_mode ssl._create_default_https_context
+    when: {0: '.*(?:CERT_NONE|_create_unverified_context)'}
+  - call: ssl._create_unverified_context
+  - call: ~(wrap_socket|PoolManager|HTTPSConnectionPool|Redis|from_url)
+    when: {all: '.*CERT_NONE'}
+  - call: aiohttp.*
+    when: {ssl: 'false'}
+  - call: aiohttp.*
+    when: {verify_ssl: 'false'}
+  - call: ~(Elasticsearch|OpenSearch)
+    when: {verify_certs: 'false'}
+network:
+  - imports: requests* httpx* aiohttp* urllib3* urllib.request http.client ssl smtplib
+broken_ciphers:
+  - call: Crypto(dome)?.Cipher.(DES|DES3|ARC2|ARC4|Blowfish).new ~algorithms.(TripleDES|ARC4|Blowfish|IDEA) ~modes.ECB
+  - call: ~AES.new
+    when: {all: '.*MODE_ECB'}
+  - call: ssl.(SSLContext|wrap_socket)
+    when: {all: '.*PROTOCOL_(?:SSLv[23]|TLSv1|TLSv1_1)'}
+  - assign: '*.minimum_version'
+    when: {0: '.*\.(?:SSLv3|TLSv1|TLSv1_1)'}
+  - call: ~RSA.generate ~rsa.(generate_private_key|newkeys)
+    when: {all: '512|768|1024'}
+cryptography:
+  - imports: Crypto* cryptography* ssl rsa
+keys:
+  - call: ~jwt.(encode|decode)
+    value: [1, key]
+  - call: ~AES.new ~Fernet ~AESGCM ~algorithms.AES hmac.(new|digest) itsdangerous.*(Serializer|Signer)
+    value: [0, key, secret_key]
+weak_hashes:
+  - call: hashlib.(md5|sha1) ~Hash.(MD5|SHA1?).new ~hashes.(MD5|SHA1)
+    unless: {usedforsecurity: 'false'}
+  - call: hashlib.new
+    when: {0: 'md[45]|sha-?1'}
+    unless: {usedforsecurity: 'false'}
+    value: [1]
+fast_hashes: hashlib.(md5|sha1|sha224|sha256|sha384|sha512|sha3_*|blake2*)
+weak_random: (numpy.)?random.(Random.)?(random|randint|randrange|choice|choices|sample|getrandbits|randbytes) uuid.uuid1
+
+raw_html:
+  - call: ~mark_safe ~Markup ~SafeString
+  - call: ~(HTMLResponse|Response.html)
+    value: [0, content]
+  - call: ~(markdown|html)
+    when: {unsafe_allow_html: 'true'}
+responses:
+  - call: ~(HttpResponse*|Response|make_response) self.write
+    value: [0, content]
+    unless: {all: '(?:text/plain|application/).*'}
+escaping_off:
+  - call: jinja2(.*)?.Environment
+    unless: {autoescape: '(?!false).*'}
+  - entry: autoescape
+    when: {0: 'false'}
+
+catch_all: (builtins.)?(Base)?Exception
+exits: sys.exit ~abort ~(reraise|raise_*|set_exception|handle_*(exception|error))
+unlimited_calls:
+  - call: requests.(get|post|put|patch|delete|head|options|request)
+    unless: {timeout: '(?!null).*'}
+  - call: requests.Session.(get|post|put|patch|delete|head|options|request)
+    unless: {timeout: '(?!null).*'}
+    nowhere: session_timeouts
+  - call: urllib.request.urlopen http.client.HTTPS?Connection
+    unless: {timeout: '(?!null).*', 2: '.*'}
+    nowhere: socket_timeouts
+  - call: smtplib.SMTP(_SSL)?
+    unless: {timeout: '(?!null).*', 3: '.*'}
+    nowhere: socket_timeouts
+  - call: httpx.*
+    when: {timeout: 'null'}
+outbound:
+  - call: (requests|httpx|aiohttp|urllib3|smtplib).* urllib.request.urlopen http.client.HTTPS?Connection
+socket_timeouts: socket.setdefaulttimeout
+session_timeouts:
+  - call: '*.mount'
+    when: {1: '.*timeout.*'}
+  - assign: ~(*session|s).request
+blocking: time.sleep requests.(Session.)?(get|post|put|patch|delete|head|request) urllib.request.urlopen httpx.(get|post|put|patch|delete)
+endless_retries:
+  - call: tenacity.(retry|Retrying|AsyncRetrying)
+    unless: {stop: '.*'}
+  - call: tenacity.(retry|Retrying|AsyncRetrying)
+    unless: {wait: '.*'}
+  - call: backoff.on_*
+    unless: {max_tries: '.*', max_time: '.*'}
+  - call: ~(task|shared_task|retry)
+    when: {max_retries: 'null'}
+resources: >-
+  (io.|codecs.|gzip.|bz2.|tarfile.|os.fd)?open zipfile.ZipFile socket.(socket|create_connection) urllib.request.urlopen
+  (sqlite3|psycopg2?|pymysql|MySQLdb|mysql.connector|pyodbc|asyncpg|aiosqlite|duckdb).connect ~(engine|pool).(connect|getconn)
+  smtplib.SMTP(_SSL)? ftplib.FTP aiohttp.ClientSession pathlib.Path.open
+locks: "*.acquire"
+racy_temporary_files: tempfile.mktemp os.(tempnam|tmpnam)
+temporary_files: tempfile.*
+consumers:
+  - call: ~(shared_task|(app|celery*|huey|broker).task|dramatiq.actor|rq.*job|subscriber)
+    use: decorator
+  - call: '*.(basic_consume|receive_message)'
+
+debug:
+  - assign: (?-i:DEBUG)
+    when: {0: 'true'}
+    beside: web_settings
+  - assign: ~(app|application).(debug|config.DEBUG)
+    when: {0: 'true'}
+  - call: ~(app|application|socketio|Flask|Dash).run(_server)? ~(FastAPI|Starlette|Sanic|Litestar) bottle.run
+    when: {debug: 'true'}
+  - call: ~config.(update|from_mapping)
+    when: {DEBUG: 'true'}
+web_settings:
+  - assign: INSTALLED_APPS ALLOWED_HOSTS SECRET_KEY DATABASES ROOT_URLCONF SQLALCHEMY_*
+  - imports: '*settings* .base .common'
+frameworks:
+  - imports: flask* django* fastapi* starlette* sanic* bottle dash litestar* tornado*
+environment:
+  - call: os.getenv os.environ.get decouple.config
+  - read: os.environ
+debuggers: breakpoint (pdb|ipdb|pudb|pdbpp|web_pdb|rdb).set_trace IPython.embed
+logs:
+  - call: print
+    value: [all]
+
+tables:
+  - extends: django(.*)?.models.Model db.Model tortoise(.*)?.Model
+  - assign: __tablename__
+  - extends: ~SQLModel
+    beside: databases
+    beside: table_keys
+table_keys:
+  - call: ~Field
+    when: {primary_key: 'true'}
+destructive: >-
+  ~(op|batch_op).(drop_table|drop_column) ~migrations.(RemoveField|DeleteModel)
+rebuilds: ~(db|metadata).drop_all
+suppressions:
+  - call: contextlib.suppress
+    when: {all: '(?:Base)?Exception'}
+self_evident: ~((Key|Index|Lookup|Value|Type|Attribute|Import|ModuleNotFound|Unicode*)Error|*DoesNotExist|Stop*Iteration)
+new_errors: ~(?-i:[A-Z]\w+)
+retry_policies: tenacity.* backoff.on_* stamina.retry* ~Retry

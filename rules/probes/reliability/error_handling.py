@@ -1,0 +1,154 @@
+"""Errors that are dropped, hidden or cut off from their cause."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from repojudge.rules.probe import Observation, Place, ProbeContext, probe
+from repojudge.rules.probes.matching.code import Code, Site, between, production_code
+from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.signatures import dotted
+from repojudge.source.syntax.facts import Catch
+
+_NO_HANDLERS = "No production code catches errors."
+_IGNORED_ON_PURPOSE = re.compile(r"ignored?|unused|expected", re.IGNORECASE)
+
+
+def _handlers(code: Code) -> list[tuple[Site, Catch]]:
+    return [
+        (Site(file, "catch", catch.line, catch.end_line, catch.function), catch)
+        for file in code.files
+        for catch in file.catches
+    ]
+
+
+def _catches_all(site: Site, catch: Catch) -> bool:
+    return not catch.types or any(site.listed("catch_all", name) for name in catch.types)
+
+
+@probe
+def swallowed(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    handlers = _handlers(code)
+    places = [
+        site.place("Every error is dropped here, and nothing says why.")
+        for site, catch in handlers
+        if catch.empty
+        and not catch.commented
+        and _catches_all(site, catch)
+        and not _IGNORED_ON_PURPOSE.fullmatch(catch.variable)
+    ]
+    places += [
+        site.place("Every rejection is dropped here, and nothing says why.")
+        for site in code.find("rejections")
+        if _is_silent(site)
+    ]
+    return conclude(
+        context,
+        places,
+        [site for site, _ in handlers] or code.find("rejections"),
+        fault="A catch-all is empty and has no comment.",
+        sound="Each catch-all in production code does something, or says why it does not.",
+        absent=_NO_HANDLERS,
+    )
+
+
+def _is_silent(site: Site) -> bool:
+    """A promise's `.catch(() => {})`."""
+    if between(site.file.comments, site.line - 1, site.end_line):
+        return False
+    first = bisect_left(site.file.functions, site.line, key=lambda function: function.line)
+    callbacks = [
+        function
+        for function in site.file.functions[first : first + _CALLBACKS_IN_A_CHAIN]
+        if function.end_line <= site.end_line and function.passed_to and dotted(function.passed_to) == site.name
+    ]
+    return bool(callbacks) and not any(function.statements for function in callbacks)
+
+
+_CALLBACKS_IN_A_CHAIN = 50
+
+
+@probe
+def return_from_finally(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    places = [
+        Place(file.path, statement.line, statement.end_line, "An error on its way up is discarded here.")
+        for file in code.files
+        for statement in file.statements
+        if statement.kind == "return" and "finally" in statement.within
+    ]
+    return conclude(
+        context,
+        places,
+        any("finally" in call.within for file in code.files for call in file.calls),
+        fault="A finally block returns.",
+        sound="No finally block in production code returns.",
+        absent="No production code has a finally block.",
+    )
+
+
+@probe
+def broad_catches(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    handlers = _handlers(code)
+    places = [place for site, catch in handlers if _catches_all(site, catch) and (place := _carries_on(site, catch))]
+    places += [site.place("Every error in this block is dropped.", 2) for site in code.find("suppressions")]
+    places += _discarded(code)
+    return conclude(
+        context,
+        places,
+        [site for site, _ in handlers],
+        fault="Some code carries on after any error.",
+        sound="Each catch-all in production code raises again or hands the error on.",
+        absent=_NO_HANDLERS,
+    )
+
+
+def _carries_on(site: Site, catch: Catch) -> Place | None:
+    """An empty handler with no comment already fails `swallowed`."""
+    if catch.raises or (catch.empty and not catch.commented):
+        return None
+    calls = [call for call in between(site.file.calls, catch.line, catch.end_line) if "catch" in call.within]
+    if any(site.listed("exits", call.callee) for call in calls):
+        return None
+    if catch.uses_error or any(site.listed("logs", call.callee) for call in calls):
+        return site.place("The error is noted, and the code carries on.")
+    return site.place("The error is neither raised nor recorded.", 1 if catch.commented else 2)
+
+
+def _discarded(code: Code) -> Iterator[Place]:
+    """Errors that are values, assigned to the blank name."""
+    for site in code.find("discards"):
+        calls = between(site.file.calls, site.line, site.line)
+        call = next((call for call in calls if call.target.rpartition(",")[2] == "_"), None)
+        if call and "defer" not in call.within and not site.listed("may_be_ignored", call.callee):
+            yield site.place(f"The last result of `{call.name}`, by convention its error, is dropped.", 1)
+
+
+@probe
+def lost_causes(context: ProbeContext) -> Observation:
+    handlers = _handlers(production_code(context))
+    places = [
+        site.place("The new error does not carry the one that was caught.", _catches_all(site, catch))
+        for site, catch in handlers
+        if catch.raises and not catch.keeps_cause and not catch.uses_error and _replaces(site, catch)
+    ]
+    return conclude(
+        context,
+        places,
+        [site for site, _ in handlers],
+        fault="Some errors are replaced without their cause.",
+        sound="Each handler that raises a new error keeps or records the one that it caught.",
+        absent=_NO_HANDLERS,
+    )
+
+
+def _replaces(site: Site, catch: Catch) -> bool:
+    """A failed lookup or conversion has nothing to add to the new error's message."""
+    if catch.types and all(site.listed("self_evident", name) for name in catch.types):
+        return False
+    calls = between(site.file.calls, catch.line, catch.end_line)
+    return not any(call.name == "exception" for call in calls) and any(
+        "catch" in call.within and (call.new or site.listed("new_errors", call.callee)) for call in calls
+    )

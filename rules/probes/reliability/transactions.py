@@ -1,0 +1,76 @@
+"""Functions that make several writes, and handlers of messages that can arrive twice."""
+
+import re
+from collections import defaultdict
+
+from repojudge.rules.probe import Observation, Place, ProbeContext, probe
+from repojudge.rules.probes.matching.code import Site, between, production_code
+from repojudge.rules.probes.matching.outcomes import conclude
+
+_WEBHOOK = re.compile(r"web_?hook|/hooks?/|/ipn\b", re.IGNORECASE)
+_MIGRATION = re.compile(r"(?:^|/)(?:migrations?|seed(?:er)?s?|fixtures)[/.]", re.IGNORECASE)
+
+
+@probe
+def split_writes(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    writes = [site for site in code.find("writes") if not _MIGRATION.search(site.file.path)]
+    by_function: dict[tuple[str, int], list[Site]] = defaultdict(list)
+    for site in writes:
+        by_function[site.scope].append(site)
+    sent = {site.scope: site for site in code.find("messages")}
+    places = []
+    for scope, sites in by_function.items():
+        first, last = sites[0], max(sites[-1], sent.get(scope, sites[-1]), key=lambda site: site.end_line)
+        several = len({site.line for site in sites if not _in_transaction(site)}) > 1
+        if scope in sent or several:
+            note = (
+                "A write and a message are separate steps."
+                if scope in sent
+                else "These writes share no visible transaction."
+            )
+            places.append(Place(first.file.path, first.line, last.end_line, note, rank=scope in sent))
+    return conclude(
+        context,
+        places,
+        writes,
+        fault="Some functions change state in more than one step.",
+        sound="Each function makes one write, or makes its writes in a transaction.",
+        absent="No production code writes to a database.",
+    )
+
+
+def _in_transaction(site: Site) -> bool:
+    function = site.function
+    names = (
+        [*(site.call.under if site.call else ()), *(call.callee for call in function.decorators if function)]
+        if function
+        else []
+    )
+    names += [
+        call.callee for item in site.file.classes if item.line <= site.line <= item.end_line for call in item.decorators
+    ]
+    names += [
+        call.callee
+        for call in between(site.file.calls, max(function.line if function else 0, site.line - 200), site.line)
+    ]
+    return any(site.listed("transactions", name) for name in names) or site.name.startswith(("tx.", "trx."))
+
+
+@probe
+def consumers(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    places = [site.place("A message or job can be delivered twice.") for site in code.find("consumers")]
+    places += [
+        site.place("Senders of webhooks retry.", 1)
+        for site in code.find("changing_routes")
+        if _WEBHOOK.search(" ".join([site.label, *(value.text for value in site.arguments.values[:1])]))
+    ]
+    return conclude(
+        context,
+        places,
+        False,
+        fault="These handle messages that can arrive twice.",
+        sound="",
+        absent="No production code handles queue messages, jobs or webhooks.",
+    )

@@ -1,0 +1,58 @@
+"""Where request data enters, and where it picks a file, a host or a redirect."""
+
+import re
+from collections.abc import Iterator
+
+from repojudge.rules.probe import Observation, Place, ProbeContext, probe
+from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.flow import shown
+from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.requests import request_data, request_reads
+from repojudge.source.syntax.facts import Value
+
+_FIXED_SITE = re.compile(r"(?:Location:\s*)?(?:https?://[^/{}]+/|/[^/{]|[\w.-]+[/?]|\?|[^?]*\?[^?]*$)", re.IGNORECASE)
+_NO_REQUESTS = "No production code reads a request."
+_TARGETS = (
+    ("paths", "path_safe", "a file's path"),
+    ("urls", "url_safe", "the address of an outbound call"),
+    ("redirects", "url_safe", "a redirect"),
+)
+
+
+@probe
+def targets(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    return conclude(
+        context,
+        _steered(code),
+        _entry_points(code) or request_reads(code),
+        fault="Request data reaches a path, a URL or a redirect.",
+        sound="No function uses request data in a file's path, an outbound host or a redirect's host.",
+        absent=_NO_REQUESTS,
+    )
+
+
+@probe
+def entry_points(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    changing = [site.place("Accepts a change.", 1) for site in code.find("changing_routes")]
+    reading = [site.place("Reads a request.") for site in _entry_points(code) or request_reads(code)]
+    return conclude(
+        context, [*changing, *reading], False, fault="These handlers read requests.", sound="", absent=_NO_REQUESTS
+    )
+
+
+def _entry_points(code: Code) -> list[Site]:
+    return code.find("changing_routes", "reading_routes")
+
+
+def _steered(code: Code) -> Iterator[Place]:
+    for table, safe, target in _TARGETS:
+        for site in code.find(table):
+            values = tuple(value for value in site.values if table == "paths" or not _has_fixed_host(value))
+            if source := request_data(site, safe, values):
+                yield site.place(f"{shown(source)} comes from the request and reaches {target}.", table != "redirects")
+
+
+def _has_fixed_host(value: Value) -> bool:
+    return value.kind == "built" and bool(_FIXED_SITE.match(value.text))

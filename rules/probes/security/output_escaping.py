@@ -1,0 +1,122 @@
+"""Values that become HTML without being escaped, in code and in templates."""
+
+import re
+from collections.abc import Iterator
+
+from repojudge.rules.probe import Observation, Place, ProbeContext, probe
+from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.flow import origin, shown, unknowns
+from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.requests import is_request, request_data, unchecked_uses
+from repojudge.source.syntax.facts import Value
+
+_MARKUP = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s+[\w-]+=|\s*/?>)", re.IGNORECASE)
+_TEMPLATES = [
+    "*.html",
+    "*.htm",
+    "*.jinja",
+    "*.jinja2",
+    "*.j2",
+    "*.njk",
+    "*.twig",
+    "*.ejs",
+    "*.hbs",
+    "*.handlebars",
+    "*.mustache",
+    "*.vue",
+    "*.svelte",
+    "*.blade.php",
+    "*.jsp",
+]
+# Template languages have no grammar here, so their few ways to switch escaping off are matched as text.
+_UNESCAPED = re.compile(
+    r"\|\s?(?:safe|raw)\s{0,9}(?:\||-?\}\})|\{%-? ?autoescape (?:off|false)|\{!!|<%-(?!\s{0,9}include)|\{\{\{|\{@html "
+    r"|\sv-html=|\sth:utext=|escapeXml=.false"
+)
+_COMMENTS = {"{#": "#}", "<!--": "-->", "{{--": "--}}", "{{!": "}}", "<%#": "%>", "{% comment": "endcomment %}"}
+_COMMENT_START = re.compile("|".join(map(re.escape, _COMMENTS)).replace(re.escape("{#"), r"\{#(?![a-z])"))
+_NO_HTML = "No production code or template writes HTML."
+
+
+@probe
+def raw_html(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    templates = [file.path for file in context.snapshot.glob(*_TEMPLATES) if file.kind in ("source", "config")]
+    places = [place for path in templates for place in _unescaped(path, context.snapshot.text(path))]
+    places += [site.place("Templates are not escaped by default.") for site in code.find("escaping_off")]
+    for site in _html_writes(code):
+        if source := request_data(site, "html_safe"):
+            places.append(site.place(f"{shown(source)} comes from the request and is written as HTML.", 3))
+        elif parts := unknowns(site, site.values, "html_safe"):
+            places.append(site.place(f"{shown(parts[0])} is written as HTML.", 1 + any(map(_is_markup, site.values))))
+    return conclude(
+        context,
+        places,
+        _html_writes(code) or bool(templates or context.snapshot.glob("*.jsx", "*.tsx")),
+        fault="Some values are written as HTML with no escaping.",
+        sound="Code and templates write only constant or escaped text as raw HTML.",
+        absent=_NO_HTML,
+    )
+
+
+@probe
+def request_text(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    certain = [*code.find("raw_html"), *(site for site in code.find("responses") if any(map(_is_markup, site.values)))]
+    return conclude(
+        context,
+        unchecked_uses(code, certain, "html_safe", "is written as HTML"),
+        certain,
+        fault="Text from a request is written into HTML unescaped.",
+        sound="No function that writes raw HTML puts unchecked request text in it.",
+        absent="No production code writes raw HTML.",
+    )
+
+
+def _html_writes(code: Code) -> list[Site]:
+    """A response counts when it holds markup or repeats the request, since most responses are not HTML."""
+    responses = (
+        site
+        for site in code.find("responses")
+        if any(_is_markup(value) or _repeats(site, value) for value in site.values)
+    )
+    returned = (
+        Site(file, "return", item.line, item.end_line, item.function, values=(item.value,))
+        for file in code.files
+        for item in file.statements
+        if item.value and item.value.kind == "built" and _is_markup(item.value)
+    )
+    return [*code.find("raw_html"), *responses, *(site for site in returned if _is_handler(site))]
+
+
+def _is_markup(value: Value) -> bool:
+    return value.kind in ("built", "string") and bool(_MARKUP.search(value.text))
+
+
+def _repeats(site: Site, value: Value) -> bool:
+    def is_source(part: Value) -> bool:
+        return is_request(site, part, direct=True)
+
+    return value.kind not in ("map", "list") and bool(origin(site, [value], is_source, "html_safe", direct=True))
+
+
+def _is_handler(site: Site) -> bool:
+    decorators = site.function.decorators if site.function else ()
+    return any(site.listed("route_decorators", call.callee) for call in decorators) or bool(request_data(site))
+
+
+def _unescaped(path: str, text: str) -> Iterator[Place]:
+    if _UNESCAPED.search(text):
+        for number, line in enumerate(_without_comments(text).split("\n"), 1):
+            if _UNESCAPED.search(line):
+                yield Place(path, number, note="The template does not escape this value.", rank=1)
+
+
+def _without_comments(text: str) -> str:
+    kept, position = [], 0
+    while (start := _COMMENT_START.search(text, position)) and (
+        end := text.find(_COMMENTS[start[0]], start.end())
+    ) >= 0:
+        kept += [text[position : start.start()], "\n" * text.count("\n", start.start(), end)]
+        position = end
+    return "".join([*kept, text[position:]])

@@ -1,0 +1,122 @@
+"""SQL whose text is not constant."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from repojudge.rules.probe import Observation, Place, ProbeContext, probe
+from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.flow import shown, unknowns, walk
+from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.requests import request_data, unchecked_uses
+from repojudge.source.syntax.facts import Assignment, Value
+
+_STATEMENT = re.compile(
+    r"[\s(]*(?:select\s.{0,400}?\sfrom\s|insert\s+(?:or\s+\w+\s+|ignore\s+)?into\s|replace\s+into\s|update\s+\S+\s+set\s"
+    r"|delete\s+from\s|(?:create|alter|drop|truncate)\s+(?:table|index|view|database|schema|user)\s|with\s+\S+\s+as\s*\()",
+    re.IGNORECASE | re.DOTALL,
+)
+_CLAUSE = re.compile(r"\b(?:SELECT|WHERE|ORDER BY|GROUP BY|VALUES|LIMIT|PRAGMA|CALL)\b")
+_PROSE = re.compile(r"Select [a-z{]|\s*\w+ (?:a|an|the|one|your) ")
+_VALUE_POSITION = re.compile(r"""(?:[=<>]|like|in \()\s*['"]?%?\{\}|'%?\{\}%?'""", re.IGNORECASE)
+_PLACEHOLDERS = re.compile(r"[\s,()]*(?:(?:\?|%s|[$:](?:\{\}|%d|\d+))[\s,()]*)+")
+_NO_SQL = "No production code runs SQL."
+
+
+@probe
+def built_sql(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    runs = [site for site in _runs(code) if not site.listed("sql_tags", site.name)]
+    sent = {(site.file.path, value.text) for site in runs for value in site.values}
+    held = {(site.scope, value.variable) for site in runs for value in site.values if value.kind == "built"}
+    elsewhere = [
+        site
+        for site in _statements(code)
+        if (site.file.path, site.values[0].text) not in sent and (site.scope, site.name) not in held
+    ]
+    return conclude(
+        context,
+        [*_leads(runs, rank=2), *_leads(elsewhere, rank=0)],
+        _runs(code) or code.find("databases"),
+        fault="Some SQL is built from text that is not constant.",
+        sound="The SQL in production code is made of constants, numbers, quoted names and placeholders.",
+        absent=_NO_SQL,
+    )
+
+
+@probe
+def request_text(context: ProbeContext) -> Observation:
+    code = production_code(context)
+    runs = _runs(code)
+    built = [
+        site
+        for site in runs
+        if not site.listed("sql_tags", site.name) and all(value.kind == "built" for value in site.values)
+    ]
+    return conclude(
+        context,
+        unchecked_uses(code, built, "sql_safe", "is joined into this statement"),
+        runs,
+        fault="Text from a request is joined into SQL.",
+        sound="No function that runs SQL joins unchecked request text into it.",
+        absent=_NO_SQL,
+    )
+
+
+def _runs(code: Code) -> list[Site]:
+    """Calls that run SQL. A method with an everyday name counts only when its argument reads like SQL."""
+    likely = (replace(site, values=tuple(filter(_is_sql, site.values))) for site in code.find("maybe_sql"))
+    return [*code.find("sql"), *(site for site in likely if site.values)]
+
+
+def _is_sql(value: Value) -> bool:
+    if value.kind not in ("built", "string") or _PROSE.match(value.text):
+        return False
+    return bool(_STATEMENT.match(value.text) or _CLAUSE.search(value.text))
+
+
+def _statements(code: Code) -> Iterator[Site]:
+    """Whole statements that are built and then stored, returned or handed to a function that no table knows."""
+    for file in code.files:
+        holders = [(item, item.target, item.value) for item in file.assignments if item.value.kind == "built"]
+        returned = [(item, "", item.value) for item in file.statements if item.kind == "return" and item.value]
+        passed = [
+            (call, call.callee, value) for call in file.calls for value in call.arguments if value.kind == "built"
+        ]
+        for item, name, value in (*holders, *returned, *passed):
+            if value.kind != "built" or not _STATEMENT.match(value.text) or _PROSE.match(value.text):
+                continue
+            site = Site(file, name, item.line, item.end_line, item.function, values=(value,))
+            repeated = not isinstance(item, Assignment) and value.variable
+            if not repeated and not any(site.listed(table, name) for table in ("logs", "sql_tags", "builders")):
+                yield site
+
+
+def _leads(sites: list[Site], rank: int) -> Iterator[Place]:
+    for site in sites:
+        built = [
+            value for value in site.values if any(part.kind == "built" or part.text == "+" for part in _choices(value))
+        ]
+        parts = [part for part in unknowns(site, built, "sql_safe") if not _is_placeholders(part)]
+        if source := request_data(
+            site, "sql_safe", tuple(parts or (value for value in site.values if _is_text(value)))
+        ):
+            yield site.place(f"{shown(source)} comes from the request and reaches the SQL.", rank + 4)
+        elif parts:
+            as_value = any(_VALUE_POSITION.search(value.text) for value in built)
+            yield site.place(f"{shown(parts[0])} is joined into the SQL.", rank + as_value)
+
+
+def _choices(value: Value) -> tuple[Value, ...]:
+    return value.parts if value.kind == "list" or value.text == "either" else (value,)
+
+
+def _is_text(value: Value) -> bool:
+    return value.kind in ("name", "call", "other")
+
+
+def _is_placeholders(value: Value) -> bool:
+    """Such as `strings.Repeat("?,", n)` or `array_fill(0, count($ids), '?')`."""
+    return value.kind == "call" and any(
+        _PLACEHOLDERS.fullmatch(part.text[:80]) for part in walk(value) if part.constant
+    )
