@@ -5,6 +5,9 @@ resolved through the file's imports: `subprocess.run`, `child_process.exec`, `os
 `java.nio.file.Files.readString`. A call inside a chain is written `()` and a subscript `[]`:
 `Runtime.getRuntime().exec`, `request.args[]`. Lines count from 1. A `function` field is an index into
 `FileFacts.functions`, or MODULE outside any function.
+
+A test file is read more briefly: a call's value has no parts, receiver or names, there are no `texts`, and a
+collection literal is left unread unless it holds a function.
 """
 
 from typing import Literal
@@ -201,6 +204,7 @@ class Text(Fact, frozen=True):
     text: str
     line: int
     function: int = MODULE
+    end_line: int = 0
 
 
 class Catch(Fact, frozen=True):
@@ -235,7 +239,7 @@ class Statement(Fact, frozen=True):
 
 
 class Block(Fact, frozen=True):
-    """A loop, an `if`, or a `with` block (try-with-resources and `synchronized` too)."""
+    """A loop; an `if`, a ternary or a `switch`; or a `with` block (try-with-resources and `synchronized` too)."""
 
     kind: Literal["loop", "branch", "with"]
     line: int

@@ -71,7 +71,7 @@ def parse(job: Job) -> Parsed:
         facts = FileFacts(job.path, job.language, job.kind)
         return Parsed(facts, tuple(() for _ in job.patterns), "its lines are too long to parse")
     root = SgRoot(grammar.prepare(job.text), job.parser).root()
-    reader = Reader(grammar, roles_of(job.language), ROLES["plain"])
+    reader = Reader(grammar, roles_of(job.language), ROLES["plain"], brief=job.kind == "test")
     reader.run(root)
     error_lines = read_comments_and_errors(reader, root)
     matches = tuple(tuple(lines(node) for node in root.find_all(pattern=pattern)) for pattern in job.patterns)

@@ -16,7 +16,7 @@ PARTS_REMEMBERED = 24
 UNKNOWN = Value("other")
 NULL = Value("null", "null", constant=True)
 TEXTUAL = ("string", "built")
-PLACEHOLDER = re.compile(r"%(?:\(\w*\)|\d+\$)?[-+#0-9.]{0,8}[srvq]|\{[\w.!:<>\[\]]{0,40}\}")
+PLACEHOLDER = re.compile(r"%(?:\(\w*\)|\d+\$)?[-+#0-9.]{0,8}[srvqdfx]|\{[\w.!:<>\[\]]{0,40}\}")
 
 
 def shortened(name: str) -> str:
@@ -68,16 +68,19 @@ def unpacked(values: Iterable[Value]) -> list[Value]:
     ]
 
 
-def formatted(template: Value, arguments: Sequence[Value]) -> Value:
+def formatted(template: Value, arguments: Sequence[Value], in_order: bool = True) -> Value:
     filling = unpacked(arguments)
     whole = joined([template, *filling])
     if template.kind not in TEXTUAL:
         return whole
-    holes = iter(filling)
+    keyed = any(argument.kind == "map" for argument in arguments) or not in_order
+    holes = iter(() if keyed else filling)
 
     def fill(match: re.Match[str]) -> str:
         value = next(holes, UNKNOWN)
-        return value.text if value.kind == "built" else "{}"
+        if match[0][-1] in "dfx" and not value.constant:
+            return match[0]
+        return value.text if value.kind in ("string", "built", "number") else "{}"
 
     return replace(whole, text=PLACEHOLDER.sub(fill, template.text)[:TEXT_CHARS])
 
@@ -123,11 +126,15 @@ def derived(text: str, source: Value, *others: Value) -> Value:
 
 def remembered(value: Value, budget: int = PARTS_REMEMBERED) -> Value:
     """The value with its deeper parts left out, so that repeating it at each use stays cheap."""
-    if not value.parts and not value.receiver:
+    parts, receiver = value.parts, value.receiver
+    if not parts and not receiver:
         return value
-    receiver = remembered(value.receiver, budget // 2) if value.receiver and budget else None
-    kept = value.parts[: max(budget, value.kind == "built")]
-    share = max(0, budget - len(kept)) // max(1, sum(1 for part in kept if part.parts or part.receiver))
-    return replace(
-        value, parts=tuple([remembered(part, share) for part in kept]), keys=value.keys[: len(kept)], receiver=receiver
-    )
+    kept = parts[: budget or value.kind == "built"]
+    nested = len([part for part in kept if part.parts or part.receiver])
+    if nested:
+        share = max(0, budget - len(kept)) // nested
+        kept = tuple([remembered(part, share) for part in kept])
+    elif not receiver and len(kept) == len(parts):
+        return value
+    receiver = remembered(receiver, budget // 2) if receiver and budget else None
+    return replace(value, parts=kept, keys=value.keys[: len(kept)], receiver=receiver)

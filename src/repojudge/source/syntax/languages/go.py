@@ -79,6 +79,7 @@ SHAPES = shapes(
         "expression_statement go_statement": "statement",
         "if_statement": Shape("branch", items=by("initializer"), left=by("condition"), body=by("consequence")),
         "expression_case type_case communication_case": "case",
+        "expression_switch_statement": Shape("switch", left=by("value")),
         "default_case": Shape("region", word="branch"),
         "for_statement": Shape(
             "loop",

@@ -61,9 +61,8 @@ SHAPES = shapes(
         ),
         "formal_parameter": Shape("parameter", name=by("name"), type=by("type")),
         "spread_parameter": Shape("parameter", name=then(of_kind("variable_declarator"), by("name"))),
-        "class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration": Shape(
-            "class", name=by("name"), body=by("body")
-        ),
+        "class_declaration interface_declaration enum_declaration record_declaration "
+        "annotation_type_declaration": Shape("class", name=by("name"), body=by("body")),
         "superclass super_interfaces extends_interfaces type_list": "bases",
         "annotation marker_annotation": Shape("decorator", name=by("name"), items=by("arguments")),
         "modifiers": "modifier",
@@ -73,6 +72,7 @@ SHAPES = shapes(
         "update_expression": Shape("increment", left=nth(0)),
         "expression_statement": "statement",
         "if_statement": Shape("branch", left=by("condition"), body=by("consequence")),
+        "switch_expression": Shape("switch", left=by("condition")),
         "switch_block_statement_group switch_rule": "case",
         "enhanced_for_statement": Shape("loop", left=by("name"), right=by("value"), type=by("type"), body=by("body")),
         "for_statement while_statement do_statement": Shape(

@@ -123,6 +123,7 @@ SHAPES = shapes(
         "update_expression": Shape("increment", left=by("argument")),
         "expression_statement": "statement",
         "if_statement": Shape("branch", left=by("condition"), body=by("consequence")),
+        "switch_statement": Shape("switch", left=by("value")),
         "switch_case": "case",
         "else_clause switch_default": Shape("region", word="branch"),
         "for_in_statement": Shape("loop", left=by("left"), right=by("right"), body=by("body")),

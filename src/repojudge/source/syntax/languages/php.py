@@ -133,6 +133,7 @@ SHAPES = shapes(
         "global_declaration": "global",
         "expression_statement": "statement",
         "if_statement else_if_clause": Shape("branch", left=by("condition"), body=by("body")),
+        "switch_statement match_expression": Shape("switch", left=by("condition")),
         "case_statement match_conditional_expression": "case",
         "else_clause default_statement": Shape("region", word="branch"),
         "foreach_statement": Shape("loop", left=loop_variables, right=nth(0), body=by("body")),

@@ -90,6 +90,7 @@ SHAPES = shapes(
         "global_statement nonlocal_statement": "global",
         "expression_statement": "statement",
         "if_statement elif_clause": Shape("branch", left=by("condition"), body=by("consequence")),
+        "match_statement": Shape("switch", left=nth(0)),
         "case_clause if_clause": "case",
         "else_clause": Shape("region", word="branch"),
         "for_statement for_in_clause": Shape("loop", left=by("left"), right=by("right"), body=by("body")),

@@ -1,5 +1,6 @@
 """Declarations and assignments."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ MODIFIERS = frozenset(
     }
 )
 PATTERN_DEPTH = 8
+SUBSCRIPT = re.compile(r"(?<=[\w\]])\[[^\]]*\]")
 ONE = Value("number", "1", constant=True)
 
 
@@ -224,7 +226,10 @@ def assign(reader: Reader, node: SgNode, left: SgNode, whole: Value, declared: D
 
 def target_text(reader: Reader, left: SgNode) -> str:
     text = left.text()[:NAME_CHARS]
-    return text if text.isidentifier() else "".join(text.replace("->", ".").replace("$", "").split()).strip("()[]{}")
+    if text.isidentifier():
+        return text
+    plain = "".join(SUBSCRIPT.sub("[]", text).replace("->", ".").replace("::", ".").replace("$", "").split())
+    return plain[1:-1] if plain.startswith(("(", "[", "{")) else plain
 
 
 def read_assignment(reader: Reader, node: SgNode, shape: Shape, site: Site, shared: Declared | None = None) -> Value:

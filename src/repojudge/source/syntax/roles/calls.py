@@ -71,7 +71,7 @@ def record(
         scope.function,
         tuple(values[:PARTS]),
         tuple(keys[:PARTS]) if any(keys) else (),
-        receiver,
+        None if reader.brief else receiver,
         (receiver.type or (receiver.text if receiver.kind == "call" else "")) if receiver else "",
         new,
         site.use,
@@ -98,7 +98,7 @@ def text_result(reader: Reader, call: Call) -> Value | None:
         return None
     method = f".{call.name}"
     if arguments and method in grammar.formatters:
-        return formatted(receiver, arguments)
+        return formatted(receiver, arguments, in_order=not call.keys)
     if method in grammar.joiners and (receiver.kind in TEXTUAL or (receiver.kind == "list" and call.name == "join")):
         return replace(joined(unpacked([receiver, *arguments])), type=receiver.type, variable=receiver.variable)
     return receiver if method in grammar.wrappers and receiver.kind in TEXTUAL else None
@@ -108,6 +108,8 @@ def result_of(reader: Reader, node: SgNode, call: Call) -> Value:
     receiver = call.receiver
     if call.callee in reader.grammar.loaders and (module := load_module(reader, node, call)):
         return module
+    if reader.brief:
+        return Value("call", call.callee)
     if receiver and receiver.variable and call.name in GATHERERS:
         absorb(reader, receiver.variable, call.arguments)
     if value := text_result(reader, call):

@@ -49,10 +49,19 @@ def read_case(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     return read_region(reader, node, shape, site)
 
 
+def read_switch(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
+    subject = shape.left(node)
+    for child in node.named_children():
+        value = reader.read(child)
+        if child == subject:
+            reader.found.blocks.append(Block("branch", *lines(node), reader.scope.function, remembered(value, 8)))
+    return UNKNOWN
+
+
 def region_under(condition: Value) -> Region:
     if "TYPE_CHECKING" in (condition.variable, condition.text.rpartition(".")[2]):
         return "typing"
-    return "script" if condition.text == "==" and condition.names == ("__name__",) else "branch"
+    return "script" if condition.text == "==" and any(part.text == "__name__" for part in condition.parts) else "branch"
 
 
 def tested_error(reader: Reader, condition: SgNode | None) -> str:
@@ -197,6 +206,7 @@ ROLES: dict[str, Role] = {
     "statement": read_statement,
     "region": read_region,
     "case": read_case,
+    "switch": read_switch,
     "branch": read_branch,
     "loop": read_loop,
     "with": read_with,

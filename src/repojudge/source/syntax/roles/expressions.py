@@ -1,11 +1,12 @@
 """Literals, operators and collections."""
 
+import re
 from collections.abc import Iterable
 
 from ast_grep_py import SgNode
 from msgspec.structs import replace
 
-from repojudge.source.syntax.facts import Entry, Text, Value
+from repojudge.source.syntax.facts import Block, Entry, Text, Value
 from repojudge.source.syntax.grammar import Shape, children, text_of
 from repojudge.source.syntax.reader import ANYWHERE, STATEMENT, Reader, Role, Site, lines
 from repojudge.source.syntax.values import (
@@ -23,6 +24,10 @@ from repojudge.source.syntax.values import (
 
 SHORT_CIRCUITS = frozenset({"&&", "||", "and", "or", "??"})
 TEXT_WORTH_LISTING = 6
+SMALL_MAP = 80
+UNREAD = Value("list")
+SIMPLE_STRING = re.compile(r"""(["'])([^"'$]{0,999})\1""")
+HOLDS_FUNCTION = re.compile(r"=> *\{|\) *(=>|->|\{)|\b(lambda|func|function|fn)\b")
 TRUE, FALSE = Value("boolean", "true", constant=True), Value("boolean", "false", constant=True)
 
 
@@ -49,10 +54,13 @@ def string_pieces(reader: Reader, node: SgNode) -> list[Value]:
 
 
 def read_string(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    pieces = string_pieces(reader, node)
-    value = pieces[0] if len(pieces) == 1 and pieces[0].kind == "string" else joined(pieces)
-    if len(value.text) >= TEXT_WORTH_LISTING and site is not STATEMENT:
-        reader.found.texts.append(Text(value.text, lines(node)[0], reader.scope.function))
+    if simple := SIMPLE_STRING.fullmatch(node.text()):
+        value = Value("string", simple[2], True)
+    else:
+        value = joined(string_pieces(reader, node))
+    if len(value.text) >= TEXT_WORTH_LISTING and site is not STATEMENT and not reader.brief:
+        line, end_line = lines(node)
+        reader.found.texts.append(Text(value.text, line, reader.scope.function, end_line))
     return value
 
 
@@ -84,6 +92,7 @@ def read_choice(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
     condition = shape.left(node)
     tested = reader.read(condition)
     reader.scope.complexity += 1
+    reader.found.blocks.append(Block("branch", *lines(node), reader.scope.function, remembered(tested, 8)))
     with reader.scope.region("branch"):
         choices = reader.read_all([child for child in children(node) if child != condition], site)
     return either(*choices) if len(choices) > 1 else either(tested, *choices)
@@ -115,8 +124,8 @@ def read_items(
         shape, key = reader.shape(node), ""
         if shape.role in ("pair", "keyword"):
             key, right = key_of(reader, node, shape) or "", shape.right(node)
-            value = reader.read(right, site._replace(target=key) if key else site)
-            if shape.role == "pair" and key:
+            value = reader.read(right, Site(site.use, key, site.passed_to, site.title) if key else site)
+            if shape.role == "pair" and key and not reader.brief:
                 reader.found.entries.append(Entry(key, remembered(value, 8), lines(node)[0], reader.scope.function))
             elif right and reader.shape(right).role == "spread":
                 key = "..."
@@ -131,20 +140,26 @@ def read_items(
             elif shorthand and shape.role == "function":
                 key = text_of(shape.name(node))
         if not values and site.passed_to and value.kind in ("string", "built"):
-            site = site._replace(title=value.text[:NAME_CHARS])
+            site = Site(site.use, site.target, site.passed_to, value.text[:NAME_CHARS])
         values.append(value)
         keys.append(key)
     return values, keys
 
 
+def is_test_data(reader: Reader, node: SgNode, site: Site) -> bool:
+    return reader.brief and site.use in ("argument", "assigned") and not HOLDS_FUNCTION.search(node.text())
+
+
 def read_map(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     """PHP and Go write lists and maps alike, so a collection with items but no keys is a list."""
+    if is_test_data(reader, node, site) and len(node.text()) > SMALL_MAP:
+        return UNREAD
     values, keys = read_items(reader, node.named_children(), ANYWHERE, shorthand=True)
     return composed("map", "", values, keys) if any(keys) or not values else composed("list", "", values)
 
 
 def read_list(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    return composed("list", "", reader.read_all(children(node)))
+    return UNREAD if is_test_data(reader, node, site) else composed("list", "", reader.read_all(children(node)))
 
 
 def read_sequence(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:

@@ -7,7 +7,7 @@ from repojudge.source.syntax.facts import Value
 from repojudge.source.syntax.grammar import Shape, text_of
 from repojudge.source.syntax.reader import Reader, Role, Site
 from repojudge.source.syntax.scopes import Scope
-from repojudge.source.syntax.values import derived, spelled
+from repojudge.source.syntax.values import derived, shortened, spelled
 
 
 def plain_name(written: str) -> str:
@@ -45,7 +45,7 @@ def look_up(reader: Reader, written: str) -> Value:
         return seen_from_outside(scope, written)
     head, dot, rest = plain_name(written).partition(".")
     name = reader.imported.get(head, head) + dot + rest if dot and not written.startswith("\\") else head + dot + rest
-    return Value("name", name, False, (name,))
+    return Value("name", name, False, () if reader.brief else (name,))
 
 
 def fields_of(reader: Reader, name: str) -> Scope | None:
@@ -74,7 +74,10 @@ def read_name(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
 
 
 def read_member(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    return member_of(reader, reader.read(shape.left(node)), text_of(shape.name(node)).lstrip("$"))
+    source, member = reader.read(shape.left(node)), text_of(shape.name(node)).lstrip("$")
+    if reader.brief:
+        return Value("name", shortened(f"{spelled(source)}.{member}"), scope=source.scope)
+    return member_of(reader, source, member)
 
 
 def read_subscript(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
