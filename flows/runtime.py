@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from repojudge.errors import ServiceError
@@ -15,25 +15,35 @@ from repojudge.settings import Settings
 
 @contextmanager
 def prefect_runtime(settings: Settings) -> Iterator[None]:
-    """Uses the server that PREFECT_API_URL names, or starts one that gets ready while the caller works on.
+    """Has a server for flows to run against, and makes an empty folder the current one.
 
-    Inside, the current folder is an empty one: Prefect obeys the `.env` and `prefect.toml` of the folder that it
-    runs in, and that may be the repository under evaluation.
+    Prefect obeys the `.env` and `prefect.toml` of the folder that it runs in, and that may be the repository
+    under evaluation.
     """
-    home = settings.home / "prefect"
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
     debug = settings.log_level == "debug"
-    os.environ.setdefault("PREFECT_HOME", str(home))
+    os.environ.setdefault("PREFECT_HOME", str(settings.home / "prefect"))
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "INFO" if debug else "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_INTERNAL_LEVEL", "ERROR" if debug else "CRITICAL")
-    with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="run-", dir=home, ignore_cleanup_errors=True))
-        stack.enter_context(chdir(folder))
-        if not os.environ.get("PREFECT_API_URL"):
-            stack.enter_context(_embedded_server(Path(folder), debug=debug))
+    with prefect_server(settings), _scratch_folder(settings) as folder, chdir(folder):
         yield
         if "prefect" in sys.modules:
             _deliver_states()
+
+
+@contextmanager
+def prefect_server(settings: Settings) -> Iterator[None]:
+    """Unless PREFECT_API_URL names a server, starts one, which gets ready while the caller works on."""
+    if os.environ.get("PREFECT_API_URL"):
+        yield
+        return
+    with _scratch_folder(settings) as folder, _embedded_server(Path(folder), debug=settings.log_level == "debug"):
+        yield
+
+
+def _scratch_folder(settings: Settings) -> tempfile.TemporaryDirectory[str]:
+    scratch = settings.home / "scratch"
+    scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True)
 
 
 def check_prefect() -> None:
@@ -64,6 +74,7 @@ def _embedded_server(folder: Path, *, debug: bool) -> Iterator[None]:
         stdout=subprocess.PIPE,
         stderr=None if debug else subprocess.DEVNULL,
         env=environment,
+        cwd=folder,
         text=True,
         start_new_session=True,  # Ctrl-C must leave it up until the flow has ended
     ) as server:
@@ -80,7 +91,7 @@ def _embedded_server(folder: Path, *, debug: bool) -> Iterator[None]:
             yield
         finally:
             for name in client:
-                del os.environ[name]
+                os.environ.pop(name, None)
 
 
 def _deliver_states() -> None:

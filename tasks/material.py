@@ -31,7 +31,7 @@ def material_of(settings: Settings, evaluation: Evaluation, plan: Plan, taken: S
             for oldest in list(_built)[: 1 - _KEPT]:
                 del _built[oldest]
             _built[evaluation.id] = parse(
-                settings, evaluation.tenant, plan, taken or _same_snapshot(settings, evaluation, plan)
+                settings, evaluation.tenant, plan, taken or same_snapshot(settings, evaluation, plan)
             )
         return _built[evaluation.id]
 
@@ -46,11 +46,11 @@ def parse(settings: Settings, tenant: str, plan: Plan, snapshot: Snapshot) -> Ma
     return Material(snapshot, index_syntax(snapshot, cache_dir=cache, patterns=patterns_of(plan.pack)))
 
 
-def _same_snapshot(settings: Settings, evaluation: Evaluation, plan: Plan) -> Snapshot:
+def same_snapshot(settings: Settings, evaluation: Evaluation, plan: Plan) -> Snapshot:
     snapshot = snapshot_at(settings, evaluation, evaluation.commit)
     if snapshot.digest != plan.snapshot_digest:
         raise UsageError(
-            f"The files in {evaluation.source} have changed since evaluation {evaluation.id} began, so it cannot go on. "
-            "Restore them, or evaluate again: finished work that the change does not touch is reused."
+            f"The files in {evaluation.source} have changed since evaluation {evaluation.id} began, so it cannot go "
+            "on. Restore them, or evaluate again: finished work that the change does not touch is reused."
         )
     return snapshot

@@ -13,6 +13,7 @@ from repojudge.source.snapshot import Snapshot
 from repojudge.store.baselines import result_in_file, stored_result
 from repojudge.store.database import Database
 from repojudge.store.evaluations import EvaluationSpec
+from repojudge.tasks.models import check_models
 
 
 class Baseline(Record):
@@ -33,6 +34,14 @@ class Plan(Record):
     baseline: Baseline | None = None
 
 
+def command_line_spec(settings: Settings, source: str, ref: str | None) -> EvaluationSpec:
+    origin = locate(source, ref, mirrors(settings, settings.tenant))
+    return EvaluationSpec(
+        tenant=settings.tenant, repository=origin.name, source=origin.location, commit=origin.commit, ref=ref,
+        options=settings.run_options(),
+    )  # fmt: skip
+
+
 def make_plan(settings: Settings, database: Database, spec: EvaluationSpec) -> tuple[Plan, Snapshot]:
     options = spec.options
     pack = select(load_pack(options.rules), options.only, options.skip)
@@ -40,6 +49,7 @@ def make_plan(settings: Settings, database: Database, spec: EvaluationSpec) -> t
     snapshot = snapshot_at(settings, spec, spec.commit)
     policy, notes = _policy(settings, spec, snapshot)
     pack, changes = apply_policy(pack, policy)
+    check_models(settings, options, spec.tenant, pack)
     plan = Plan(pack=pack, policy=policy, changes=changes + notes, snapshot_digest=snapshot.digest, baseline=baseline)
     return plan, snapshot
 

@@ -10,7 +10,6 @@ from repojudge.source.snapshot import Snapshot
 from repojudge.store import evaluations, outcomes
 from repojudge.store.evaluations import EvaluationSpec
 from repojudge.tasks.material import material_of
-from repojudge.tasks.models import check_models
 from repojudge.tasks.plan import commit_of, make_plan, snapshot_at
 from repojudge.tasks.workspace import Workspace, open_workspace
 
@@ -26,6 +25,7 @@ def prepare(evaluation_id: str) -> None:
         snapshot = material.snapshot
         heading = {
             "commit": workspace.evaluation.commit or snapshot.commit,
+            "snapshot": plan.snapshot_digest,
             "pack": f"{plan.pack.name} {plan.pack.version}",
             "gate": plan.pack.gate,
             "anchor_path": _anchor(snapshot),
@@ -42,7 +42,6 @@ def _plan(workspace: Workspace) -> Snapshot:
         commit = commit_of(settings, evaluation, evaluation.ref or "HEAD")
         evaluation = workspace.evaluation = database.run(evaluations.pin_commit, evaluation.id, commit)
     plan, snapshot = make_plan(settings, database, evaluation)
-    check_models(settings, evaluation.options, evaluation.tenant, plan.pack)
     database.run(evaluations.save_plan, evaluation.id, plan.model_dump_json())
     return snapshot
 

@@ -1,5 +1,8 @@
+import atexit
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +11,12 @@ import pytest
 
 from repojudge.settings import load_settings
 
-pytest_plugins = ["tests.support.services"]
+pytest_plugins = ["tests.support.services", "tests.support.provider"]
+
+# Prefect reads these when it is imported, which may be in any test.
+os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="repojudge-prefect-")
+os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
+atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -20,7 +28,7 @@ GIT_IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c
 def home(tmp_path_factory, monkeypatch):
     """A new REPOJUDGE_HOME, and none of the developer's settings or provider keys."""
     for name in list(os.environ):
-        ours = name.startswith(("REPOJUDGE_", "LANGFUSE_")) and not name.startswith("REPOJUDGE_TEST_")
+        ours = name.startswith(("REPOJUDGE_", "LANGFUSE_", "PREFECT_API_")) and not name.startswith("REPOJUDGE_TEST_")
         if ours or name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL")):
             monkeypatch.delenv(name)
     path = tmp_path_factory.mktemp("home")

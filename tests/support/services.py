@@ -8,7 +8,9 @@ import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -113,3 +115,27 @@ def redis_server():
 @pytest.fixture
 def redis_url(redis_server):
     return redis_server.url
+
+
+@pytest.fixture(scope="session")
+def prefect_variables(tmp_path_factory):
+    """Starts one Prefect server for the session, and gives the variables that point a process at it."""
+    from repojudge.flows.runtime import prefect_server
+    from repojudge.settings import load_settings
+
+    with ExitStack() as server:
+        with mock.patch.dict(os.environ, PREFECT_API_URL=""):
+            server.enter_context(prefect_server(load_settings(home=tmp_path_factory.mktemp("prefect"))))
+            variables = {name: os.environ[name] for name in ("PREFECT_API_URL", "PREFECT_API_AUTH_STRING")}
+        yield variables
+
+
+@pytest.fixture
+def prefect_api(prefect_variables, monkeypatch):
+    """Points this process, and those that it starts, at the session's Prefect server."""
+    from prefect import settings
+
+    for name, value in prefect_variables.items():
+        monkeypatch.setenv(name, value)
+    with settings.temporary_settings({getattr(settings, name): value for name, value in prefect_variables.items()}):
+        yield prefect_variables["PREFECT_API_URL"]

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 Config = Annotated[Path | None, Option(metavar="FILE", help="The operator's settings file (YAML).")]
+EvaluationId = Annotated[str, Argument(metavar="ID", help="An ID from `repojudge list`.")]
 ListFormat = Annotated[Literal["text", "json"], Option("--format", case_sensitive=False, help="Output format.")]
 Rules = Annotated[
     list[str] | None, Option(metavar="DIR", help="A pack in place of the built-in one (`builtin`). Repeatable.")

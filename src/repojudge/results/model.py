@@ -198,6 +198,8 @@ class EvaluationResult(Record):
     repository: str = ""
     source: str = ""
     commit: str | None = None
+    snapshot: str = ""
+    """The digest of the files that were judged."""
     created_at: datetime | None = None
     duration_s: float | None = None
     pack: str = ""

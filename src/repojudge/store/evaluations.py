@@ -29,6 +29,7 @@ class EvaluationSpec(Record):
 
 class Evaluation(EvaluationSpec):
     id: str
+    snapshot: str | None
     state: Literal["queued", "running", "finished"]
     cancel_requested: bool
     recoveries: int

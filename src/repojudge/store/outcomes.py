@@ -50,6 +50,8 @@ def begin(connection: Connection, heading: EvaluationResult, placeholders: Itera
     """Stores what is known before the rules run (the pack, the gate, the skipped files) and opens their runs."""
     if require_evaluation(connection, heading.evaluation_id, None, lock=True).state != "finished":
         _save(connection, heading)
+        row = evaluations.c.id == heading.evaluation_id
+        connection.execute(update(evaluations).where(row).values(snapshot=heading.snapshot or None))
         add_rule_runs(connection, heading.evaluation_id, placeholders)
 
 

@@ -25,6 +25,7 @@ evaluations = Table(
     Column("source", Label, nullable=False),
     Column("commit", Label),
     Column("ref", Label),
+    Column("snapshot", Text),
     Column("trigger", Label, nullable=False),
     Column("options", JSON, nullable=False),
     Column("idempotency_key", Label),

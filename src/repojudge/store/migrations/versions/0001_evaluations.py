@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("commit", sa.Text()),
         sa.Column("ref", sa.Text()),
+        sa.Column("snapshot", sa.Text()),
         sa.Column("trigger", sa.Text(), nullable=False),
         sa.Column("options", sa.JSON(), nullable=False),
         sa.Column("idempotency_key", sa.Text()),

@@ -1,0 +1,46 @@
+"""What `evaluate --dry-run` prints."""
+
+from itertools import groupby
+from operator import attrgetter
+
+import typer
+
+from repojudge.cli.output import Target
+from repojudge.errors import UsageError
+from repojudge.report.formats import json_text
+from repojudge.report.plain import printable
+from repojudge.report.wording import dollars
+from repojudge.results.verdict import count
+from repojudge.settings import Settings
+from repojudge.store.database import open_database
+from repojudge.tasks.estimate import Estimate, estimate
+from repojudge.tasks.plan import command_line_spec, make_plan
+
+
+def show_plan(settings: Settings, source: str, ref: str | None, targets: list[Target]) -> None:
+    if len(targets) > 1 or targets[0].path or targets[0].format not in ("text", "json"):
+        raise UsageError("--dry-run prints text or JSON. Leave out --output and other formats.")
+    with open_database(settings) as database:
+        spec = command_line_spec(settings, source, ref)
+        planned = estimate(settings, spec, *make_plan(settings, database, spec))
+    as_json = targets[0].format == "json"
+    typer.echo(json_text(planned.model_dump(mode="json")) if as_json else printable(_text(planned)), nl=not as_json)
+
+
+def _text(planned: Estimate) -> str:
+    lines = [f"Plan for {planned.repository}: {count(planned.files, 'file')}, {count(len(planned.rules), 'rule')}"]
+    width = max(len(rule.id) for rule in planned.rules)
+    for pass_id, rules in groupby(planned.rules, attrgetter("pass_id")):
+        lines.append(f"\n{pass_id}")
+        for rule in rules:
+            open_work = f"{count(rule.open_checks, 'check')} and {count(rule.leads, 'lead')} for a model"
+            tokens = f", about {rule.input_tokens + rule.output_tokens:,} tokens" if rule.model else ""
+            lines.append(
+                f"  {rule.id:{width}}  " + (open_work + tokens if rule.open_checks or rule.model else "code only")
+            )
+    if any(rule.model for rule in planned.rules):
+        tokens = f"{planned.input_tokens:,} input and {planned.output_tokens:,} output tokens"
+        lines.append(f"\nEstimate before reuse: {tokens}, cost {dollars(planned.cost)}. No model was called.")
+    else:
+        lines.append("\nNo model would be called, so the run is free.")
+    return "\n".join(lines)

@@ -1,0 +1,110 @@
+"""Runs a stored evaluation from a terminal, to its verdict or until Ctrl-C."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
+
+import typer
+
+from repojudge.cli.progress import Progress, live_progress
+from repojudge.errors import RepojudgeError
+from repojudge.flows.runtime import check_prefect, prefect_runtime
+from repojudge.results import EvaluationResult
+from repojudge.settings import Settings
+from repojudge.source.secrets import mask
+from repojudge.source.snapshot import Snapshot
+from repojudge.store import evaluations, outcomes
+from repojudge.store.database import Database, open_database
+from repojudge.store.evaluations import require_evaluation
+from repojudge.tasks.material import material_of, same_snapshot
+from repojudge.tasks.models import check_models, models_of
+from repojudge.tasks.plan import Plan, command_line_spec, make_plan
+from repojudge.tasks.workspace import Workspace, open_workspace
+
+EXIT_CODES = {"pass": 0, "fail": 1}
+_GRACE_SECONDS = 5
+
+
+def evaluate_source(settings: Settings, source: str, ref: str | None) -> EvaluationResult:
+    with open_database(settings) as database, live_progress() as progress:
+        spec = command_line_spec(settings, source, ref)
+        plan, snapshot = make_plan(settings, database, spec)
+        with database.write() as connection:
+            evaluation = evaluations.create_evaluation(connection, spec)
+            evaluations.save_plan(connection, evaluation.id, plan.model_dump_json())
+        if models_of(spec.options, plan.pack):  # such a run takes long enough to be cancelled or killed
+            typer.echo(f"Evaluation {evaluation.id}", err=True)
+        return _run_to_the_end(settings, database, evaluation.id, snapshot, progress)
+
+
+def resume_evaluation(
+    settings: Settings, evaluation_id: str, max_tokens: int | None, max_cost: float | None
+) -> EvaluationResult:
+    """Whatever would refuse it is checked first, so that a refusal leaves the stored result as it was."""
+    with open_database(settings) as database, live_progress() as progress:
+        evaluation = database.run(require_evaluation, evaluation_id, settings.tenant)
+        if evaluation.verdict in EXIT_CODES:
+            return database.run(outcomes.load_result, evaluation)
+        snapshot = None
+        if stored := database.run(evaluations.load_plan, evaluation.id):
+            plan = Plan.model_validate_json(stored)
+            snapshot = same_snapshot(settings, evaluation, plan)
+            options = evaluation.options.model_copy(update={"max_cost": max_cost or evaluation.options.max_cost})
+            check_models(settings, options, evaluation.tenant, plan.pack)
+        database.run(evaluations.reopen, evaluation.id, max_tokens=max_tokens, max_cost=max_cost)
+        return _run_to_the_end(settings, database, evaluation.id, snapshot, progress)
+
+
+def _run_to_the_end(
+    settings: Settings, database: Database, evaluation_id: str, snapshot: Snapshot | None, progress: Progress
+) -> EvaluationResult:
+    """The flow runs in a thread of its own, which leaves signals and the terminal to this one."""
+    with prefect_runtime(settings), open_workspace(evaluation_id, settings) as workspace, _sigterm_as_ctrl_c():
+        progress.say("Parsing")
+        flow: Future[None] = Future()
+        try:
+            threading.Thread(
+                target=copy_context().run, args=(_run_flow, workspace, snapshot, flow), daemon=True
+            ).start()
+            while not wait([flow], 0.15).done:
+                progress.follow(database, evaluation_id)
+        except KeyboardInterrupt:
+            progress.say("Stopping")
+            database.run(outcomes.cancel, evaluation_id)
+            with suppress(KeyboardInterrupt):
+                wait([flow], _GRACE_SECONDS)
+        if flow.done() and (error := flow.exception()):
+            reason = str(error) if isinstance(error, RepojudgeError) else f"Internal error: {error!r}"
+            database.run(outcomes.interrupt, evaluation_id, mask(reason))
+    return database.run(outcomes.load_result, database.run(require_evaluation, evaluation_id, None))
+
+
+def exit_with(result: EvaluationResult) -> typer.Exit:
+    return typer.Exit(EXIT_CODES.get(result.verdict or "", 3))
+
+
+def _run_flow(workspace: Workspace, snapshot: Snapshot | None, ended: Future[None]) -> None:
+    try:
+        if snapshot is not None:
+            material_of(workspace.settings, workspace.evaluation, workspace.plan, snapshot)
+
+        from repojudge.flows.evaluate import evaluate_flow
+
+        check_prefect()
+        evaluate_flow(workspace.evaluation.id)
+    except BaseException as error:
+        ended.set_exception(error)
+    else:
+        ended.set_result(None)
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

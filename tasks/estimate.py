@@ -1,0 +1,70 @@
+"""What an evaluation would ask of a model. It runs the probes, calls nothing and stores nothing."""
+
+import networkx as nx
+
+from repojudge.agent.judge import estimate_tokens
+from repojudge.agent.llm.factory import ModelFactory
+from repojudge.agent.llm.port import Usage
+from repojudge.agent.tools.registry import tool_context
+from repojudge.results import Record, RuleResult
+from repojudge.rules.graph import rule_graph
+from repojudge.rules.probe import ProbeContext
+from repojudge.rules.probing import probe_rule
+from repojudge.settings import Settings
+from repojudge.source.snapshot import Snapshot
+from repojudge.store.evaluations import EvaluationSpec
+from repojudge.tasks.budgets import cost_of
+from repojudge.tasks.material import parse
+from repojudge.tasks.models import main_model
+from repojudge.tasks.plan import Plan
+
+
+class RuleEstimate(Record):
+    id: str
+    pass_id: str
+    predecessors: tuple[str, ...]
+    open_checks: int
+    leads: int
+    model: str | None
+    """Null where the rule would call none."""
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+class Estimate(Record):
+    repository: str
+    files: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    rules: tuple[RuleEstimate, ...]
+
+
+def estimate(settings: Settings, spec: EvaluationSpec, plan: Plan, snapshot: Snapshot) -> Estimate:
+    material, graph = parse(settings, spec.tenant, plan, snapshot), rule_graph(plan.pack)
+    tools = tool_context(material.snapshot, material.syntax, "dry-run", settings, spec.tenant)
+    factory = ModelFactory(settings, spec.options)
+    results: dict[str, RuleResult] = {}
+    estimates: dict[str, RuleEstimate] = {}
+    for rule in map(plan.pack.rule, nx.topological_sort(graph)):
+        earlier, pass_ = {name: results[name] for name in graph.predecessors(rule.id)}, plan.pack.pass_of(rule)
+        probed = probe_rule(rule, ProbeContext(material.snapshot, material.syntax, earlier), plan.policy)
+        results[rule.id] = probed.result
+        model = main_model(spec.options, pass_) if probed.open or probed.open_fields else None
+        tokens = estimate_tokens(rule, pass_, probed, earlier, tools) if model else (0, 0)
+        estimates[rule.id] = RuleEstimate(
+            id=rule.id, pass_id=rule.pass_id, predecessors=tuple(earlier), open_checks=len(probed.open),
+            leads=sum(len(check.leads) for check in probed.result.checks), model=model, input_tokens=tokens[0],
+            output_tokens=tokens[1], cost=cost_of(factory.price(model), Usage(*tokens)) if model else 0.0,
+        )  # fmt: skip
+    rules = tuple(estimates[rule.id] for rule in plan.pack.rules)
+    costs = [rule.cost for rule in rules]
+    return Estimate(
+        repository=spec.repository,
+        files=len(material.snapshot.files),
+        input_tokens=sum(rule.input_tokens for rule in rules),
+        output_tokens=sum(rule.output_tokens for rule in rules),
+        cost=None if None in costs else sum(filter(None, costs)),
+        rules=rules,
+    )
