@@ -51,7 +51,7 @@ def points(score: float | None) -> str:
 
 def percent(share: float | None) -> str:
     """Only the whole is 100%."""
-    return "–" if share is None else f"{min(share, 0.99) if share < 1 else share:.0%}"  # noqa: RUF001
+    return "-" if share is None else f"{min(share, 0.99) if share < 1 else share:.0%}"
 
 
 def dollars(cost: float | None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from repojudge.results.findings import findings_of
 from repojudge.results.model import (
@@ -29,7 +29,7 @@ class Ruling(Record):
     review: Review | None = None
     status: Status | None = None
     value: JsonValue = None
-    dismissed: dict[str, str] = {}
+    dismissed: dict[str, str] = Field(default_factory=dict)
     """Who dismissed a finding and why, by its key."""
 
 

@@ -1,13 +1,15 @@
 """Proposals, the queue of those that wait, and the decisions on them."""
 
+import json
 import secrets
 from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
+from pydantic import JsonValue
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, exists, func, insert, or_, select, update
 
-from repojudge.results import EvaluationResult, Record, Review
+from repojudge.results import EvaluationResult, Record, Review, Severity, Status
 from repojudge.results.proposals import Proposal, proposals_of
 from repojudge.results.reviews import Precedent, Ruling, apply_rulings, carry_over
 from repojudge.store.evaluations import Evaluation
@@ -40,15 +42,26 @@ class Standing(Record):
 
     proposal: Proposal
     review: Review | None
-    """The decision on this very proposal. One that was carried over does not bar a new one."""
     replaced_by: str | None
+
+    @property
+    def is_decided(self) -> bool:
+        """A decision that was carried over does not bar a new one."""
+        return self.review is not None and self.review.carried_from is None
 
 
 class QueueEntry(Record):
     evaluation_id: str
     repository: str
     created_at: datetime
-    proposal: Proposal
+    subject: str
+    rule_id: str
+    severity: Severity
+    status: Status | None
+    value: JsonValue
+    reasoning: str
+    waiting: bool
+    basis: str
 
 
 def reviewed(connection: Connection, tenant: str, result: EvaluationResult) -> EvaluationResult:
@@ -102,39 +115,33 @@ def _precedents(connection: Connection, evaluation: Evaluation) -> defaultdict[t
         decisions.c.source == evaluation.source,
     )
     found = defaultdict(list)
-    for precedent in _read_precedents(connection, query):
-        found[precedent.proposal.subject, precedent.proposal.rule_digest].append(precedent)
+    for row in connection.execute(query.order_by(decisions.c.decided_at.desc())):
+        proposal, ruling = Proposal.model_validate_json(row.proposal), Ruling.model_validate_json(row.ruling)
+        precedent = Precedent(evaluation_id=row.evaluation_id, proposal=proposal, ruling=ruling)
+        found[proposal.subject, proposal.rule_digest].append(precedent)
     return found
 
 
-def decided_checks(connection: Connection, tenant: str, repository: str | None) -> list[Precedent]:
-    """Newest first."""
-    query = select(decisions).where(decisions.c.tenant == tenant)
+def reviewed_evaluations(connection: Connection, tenant: str, repository: str | None) -> list[str]:
+    """The IDs of those in which a reviewer decided something, newest first."""
+    decided = select(decisions.c.evaluation_id).where(decisions.c.tenant == tenant)
     if repository is not None:
-        query = query.where(decisions.c.repository == repository)
-    return [precedent for precedent in _read_precedents(connection, query) if precedent.proposal.status]
-
-
-def _read_precedents(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Precedent]:
-    return [
-        Precedent(
-            evaluation_id=row.evaluation_id,
-            proposal=Proposal.model_validate_json(row.proposal),
-            ruling=Ruling.model_validate_json(row.ruling),
-        )
-        for row in connection.execute(query.order_by(decisions.c.decided_at.desc()))
-    ]
+        decided = decided.where(decisions.c.repository == repository)
+    query = select(evaluations.c.id).where(evaluations.c.id.in_(decided)).order_by(evaluations.c.created_at.desc())
+    return list(connection.scalars(query))
 
 
 def standings(connection: Connection, evaluation: Evaluation, rule_id: str) -> dict[str, Standing]:
     """A rule's proposals, by subject."""
     newest = select(_newer.c.id).where(_REPLACES).order_by(_newer.c.created_at.desc()).limit(1)
     query = _proposals(proposals, newest.correlate(evaluations, proposals).label("replaced_by"))
-    rows = connection.execute(query.where(evaluations.c.id == evaluation.id, proposals.c.rule_id == rule_id))
+    rows = connection.execute(
+        query.where(evaluations.c.id == evaluation.id, proposals.c.rule_id == rule_id).order_by(proposals.c.subject)
+    )
     return {
         row.subject: Standing(
             proposal=Proposal.model_validate_json(row.proposal),
-            review=Ruling.model_validate_json(row.ruling).review if row.decision else None,
+            review=Ruling.model_validate_json(row.ruling).review if row.ruling else None,
             replaced_by=row.replaced_by,
         )
         for row in rows
@@ -184,7 +191,7 @@ def queue(
         query = query.where(evaluations.c.repository == repository)
     order = proposals.c.waiting.desc(), failed.desc(), evaluations.c.created_at.desc(), proposals.c.subject
     return [
-        QueueEntry(**{**row, "proposal": Proposal.model_validate_json(row["proposal"])})
+        QueueEntry(**row, **json.loads(row["proposal"]))
         for row in connection.execute(query.order_by(*order).limit(limit).offset(offset)).mappings()
     ]
 

@@ -1,0 +1,1 @@
+"""Human review: deciding proposals, and turning decisions into labelled examples."""
