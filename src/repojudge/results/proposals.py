@@ -49,7 +49,7 @@ def is_proposal(check: CheckResult) -> bool:
 
 
 def proposals_of(result: EvaluationResult) -> Iterator[Proposal]:
-    source = result.commit or result.evaluation_id
+    source = result.snapshot or result.evaluation_id
     for rule in result.rules:
         yield from (_of_check(rule, check, source) for check in rule.checks if is_proposal(check))
         yield from (

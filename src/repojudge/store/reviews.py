@@ -29,6 +29,7 @@ _REPLACES = and_(
     _newer.c.parent_id.is_(None),
     or_(
         _newer.c.commit != evaluations.c.commit,
+        _newer.c.snapshot != evaluations.c.snapshot,
         exists()
         .where(_later.c.evaluation_id == _newer.c.id, _later.c.subject == proposals.c.subject)
         .correlate(_newer, proposals),
