@@ -13,12 +13,11 @@ from pydantic import Field
 
 from repojudge.errors import RepojudgeError, UsageError
 from repojudge.report import markdown
-from repojudge.results import EvaluationResult
 from repojudge.rules.graph import rule_graph
 from repojudge.settings import Settings
 from repojudge.source.secrets import mask
 from repojudge.store import outcomes
-from repojudge.store.evaluations import require_evaluation
+from repojudge.store.evaluations import Evaluation, require_evaluation
 from repojudge.store.rule_runs import run_states
 from repojudge.tasks.aggregate import aggregate
 from repojudge.tasks.material import forget
@@ -62,7 +61,7 @@ def run_evaluation(evaluation_id: str) -> str:
             database.run(outcomes.cancel, evaluation_id)
         result = database.run(outcomes.load_result, database.run(require_evaluation, evaluation_id, None))
         trace_verdict(workspace.settings, result)
-    _publish(result)
+    create_markdown_artifact(markdown.render(result), key="verdict", description=f"Verdict: {result.verdict}")
     if result.verdict not in ("pass", "fail"):
         raise Incomplete(" ".join(result.reasons))
     return result.verdict
@@ -72,6 +71,7 @@ def _evaluate(workspace: Workspace) -> None:
     evaluation_id = workspace.evaluation.id
     prepared = prepare.submit(evaluation_id)
     prepared.result()
+    _name_run(workspace.evaluation)
     baseline, baseline_id = workspace.plan.baseline, None
     if baseline and baseline.commit:  # first, so that the rules of this evaluation reuse its work
         baseline_id = prepare_baseline(workspace, baseline.commit)
@@ -119,9 +119,7 @@ def _task_runner(settings: Settings) -> TaskRunner[Any]:
     return runner
 
 
-def _publish(result: EvaluationResult) -> None:
-    """Names the run and shows the verdict in the Prefect UI."""
-    name = f"{result.repository}@{result.commit[:10]}" if result.commit else result.repository
+def _name_run(evaluation: Evaluation) -> None:
+    name = evaluation.repository + (f"@{evaluation.commit[:10]}" if evaluation.commit else "")
     with get_client(sync_client=True) as client:
         client.set_flow_run_name(flow_run.id, name)
-    create_markdown_artifact(markdown.render(result), key="verdict", description=f"{name}: {result.verdict}")

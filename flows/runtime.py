@@ -41,8 +41,8 @@ def prefect_server(settings: Settings) -> Iterator[None]:
 
 
 def _scratch_folder(settings: Settings) -> tempfile.TemporaryDirectory[str]:
-    scratch = settings.home / "scratch"
-    scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+    scratch = settings.make_home() / "scratch"
+    scratch.mkdir(exist_ok=True)
     return tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True)
 
 

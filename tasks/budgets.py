@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 
+from repojudge.agent.llm.observe import cost_of
 from repojudge.agent.llm.port import ModelRequest, Usage
 from repojudge.settings import Price, RunOptions, Settings, TenantPolicy
 from repojudge.store.calls import Budget, Charge
@@ -68,22 +69,14 @@ def most_input_tokens(request: ModelRequest) -> int:
 
 def request_text(request: ModelRequest) -> str:
     parts = [f"{tool.name} {tool.description} {json.dumps(tool.parameters)}" for tool in request.tools]
+    parts.append(json.dumps(request.json_schema) if request.json_schema else "")
     for message in request.messages:
-        parts += [message.content, *(f"{call.id} {call.name} {call.arguments}" for call in message.tool_calls)]
+        parts += [message.content, message.provider_state]
+        parts += [f"{call.id} {call.name} {call.arguments} {call.provider_state}" for call in message.tool_calls]
     return "\n".join(parts)
-
-
-def cost_of(price: Price | None, usage: Usage) -> float | None:
-    if price is None or usage.input_tokens is None or usage.output_tokens is None:
-        return None
-    cached = min(usage.cached_tokens or 0, usage.input_tokens)
-    cached_price = price.input if price.cached_input is None else price.cached_input
-    return (
-        (usage.input_tokens - cached) * price.input + cached * cached_price + usage.output_tokens * price.output
-    ) / 1e6
 
 
 def charge_of(price: Price | None, input_tokens: int, output_tokens: int, cached_tokens: int | None = None) -> Charge:
     return Charge(
-        input_tokens + output_tokens, cost_of(price, Usage(input_tokens, output_tokens, cached_tokens)) or 0.0
+        input_tokens + output_tokens, cost_of(Usage(input_tokens, output_tokens, cached_tokens), price) or 0.0
     )

@@ -4,6 +4,7 @@ import networkx as nx
 
 from repojudge.agent.judge import estimate_tokens
 from repojudge.agent.llm.factory import ModelFactory
+from repojudge.agent.llm.observe import cost_of
 from repojudge.agent.llm.port import Usage
 from repojudge.agent.tools.registry import tool_context
 from repojudge.results import Record, RuleResult
@@ -13,7 +14,6 @@ from repojudge.rules.probing import probe_rule
 from repojudge.settings import Settings
 from repojudge.source.snapshot import Snapshot
 from repojudge.store.evaluations import EvaluationSpec
-from repojudge.tasks.budgets import cost_of
 from repojudge.tasks.material import parse
 from repojudge.tasks.models import main_model
 from repojudge.tasks.plan import Plan
@@ -56,7 +56,7 @@ def estimate(settings: Settings, spec: EvaluationSpec, plan: Plan, snapshot: Sna
         estimates[rule.id] = RuleEstimate(
             id=rule.id, pass_id=rule.pass_id, predecessors=tuple(earlier), open_checks=len(probed.open),
             leads=sum(len(check.leads) for check in probed.result.checks), model=model, input_tokens=tokens[0],
-            output_tokens=tokens[1], cost=cost_of(factory.price(model), Usage(*tokens)) if model else 0.0,
+            output_tokens=tokens[1], cost=cost_of(Usage(*tokens), factory.price(model)) if model else 0.0,
         )  # fmt: skip
     rules = tuple(estimates[rule.id] for rule in plan.pack.rules)
     costs = [rule.cost for rule in rules]

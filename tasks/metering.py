@@ -8,10 +8,11 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from repojudge.agent.llm.factory import ModelFactory
+from repojudge.agent.llm.observe import cost_of
 from repojudge.agent.llm.port import Halted, ModelError, ModelPort, ModelReply, ModelRequest
 from repojudge.rules.model import Rule
 from repojudge.settings import RunOptions, Settings
@@ -50,8 +51,9 @@ class Meter:
     ) -> Iterator[ModelPort]:
         """For one execution of a rule. `estimate` gives its input and output tokens; `interrupt` may halt it."""
         metered = _MeteredRule(self, rule, estimate, interrupt)
+        port = self.factory.port(lambda inner: partial(metered.attempt, inner), metered.check)
         try:
-            yield self.factory.port(lambda inner: lambda request: metered.call(inner, request), metered.check)
+            yield partial(metered.call, port)
         finally:
             self.turns.leave(metered)
 
@@ -103,10 +105,14 @@ class _MeteredRule:
             seconds = self.meter.options.rule_timeout_s
             raise Halted("time_limit", f"The rule ran for more than {seconds:g} s. Raise `rule_timeout_s`.")
 
-    def call(self, inner: ModelPort, request: ModelRequest) -> ModelReply:
-        self._screen(request)
+    def call(self, port: ModelPort, request: ModelRequest) -> ModelReply:
+        """A rule waits its turn outside the retries, where it holds no place that another rule needs."""
         self.meter.turns.wait(self, self._need(request), self.interrupt)
         self.deadline = self.deadline or time.monotonic() + self.meter.options.rule_timeout_s
+        return port(request)
+
+    def attempt(self, inner: ModelPort, request: ModelRequest) -> ModelReply:
+        self._screen(request)
         call_id, charged_to = uuid.uuid4().hex, self.meter.budgets
         request, reserved = self._reserve(call_id, request, charged_to)
 
@@ -203,4 +209,4 @@ class _MeteredRule:
         )
         tokens = usage.input_tokens, usage.cached_tokens, usage.output_tokens
         names = reply.provider, reply.reported_model, reply.request_id
-        return CallEnd(outcome, latency_s, *names, *tokens, budgets.cost_of(price, usage)), charge
+        return CallEnd(outcome, latency_s, *names, *tokens, cost_of(usage, price)), charge

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from repojudge.agent.llm.factory import ModelFactory
@@ -59,14 +59,15 @@ class Workspace:
 
         with self._lock:
             if self._tools is None:
-                material, evaluation = self.material, self.evaluation
+                material, evaluation, embedder = self.material, self.evaluation, self.settings.embedding_model
+                embed = partial(self.factory.embed, embedder) if embedder else None
                 self._tools = tool_context(
                     material.snapshot,
                     material.syntax,
                     evaluation.id,
                     self.settings,
                     evaluation.tenant,
-                    self.factory.embed,
+                    embed,
                 )
             return self._tools
 

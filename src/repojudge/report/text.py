@@ -55,10 +55,10 @@ class _Page:
 
     def verdict(self) -> Iterator[str]:
         result = self.result
-        word = result.verdict or "incomplete"
         subject = one_line(result.repository) + (f" at {result.commit[:10]}" if result.commit else "")
         measures = f"score {wording.points(result.score)}, coverage {wording.percent(result.coverage)}"
-        yield f"{self._styled((result.verdict or 'not finished').upper(), word)}  {self._styled(subject, 'bold')}  {measures}"
+        verdict = self._styled((result.verdict or "not finished").upper(), result.verdict or "incomplete")
+        yield f"{verdict}  {self._styled(subject, 'bold')}  {measures}"
         for reason in self._folded(result.reasons, 5):
             yield from self._wrapped(reason, 2, lines=8)
         if result.comparison:

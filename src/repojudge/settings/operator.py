@@ -43,13 +43,42 @@ class Settings(BaseSettings, RunOptions, ServiceSettings):
     lease_s: float = Field(default=60, gt=0)
     retention_days: int = Field(default=90, ge=1, le=36_500)
 
+    # Flows run in another folder than the one in which a path was typed.
     @field_validator("home", "config", "transcript_dir")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
 
+    @field_validator("database_url")
+    @classmethod
+    def _absolute_database(cls, url: SecretStr | None) -> SecretStr | None:
+        scheme, _, file = (url.get_secret_value() if url else "").partition(":///")
+        is_file = scheme.startswith("sqlite") and file not in ("", ":memory:")
+        return SecretStr(f"{scheme}:///{Path(file).expanduser().absolute()}") if is_file else url
+
+    @field_validator("rules")
+    @classmethod
+    def _absolute_packs(cls, packs: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(pack if pack == "builtin" else str(Path(pack).expanduser().absolute()) for pack in packs)
+
+    @field_validator("prompt_version")
+    @classmethod
+    def _absolute_templates(cls, version: str | None) -> str | None:
+        """A bare number is a version that ships with repojudge, even where the current folder has one of that name."""
+        return str(Path(version).absolute()) if version and not version.isdigit() else version
+
     def run_options(self) -> RunOptions:
         return RunOptions(**{name: getattr(self, name) for name in RunOptions.model_fields})
+
+    def make_home(self) -> Path:
+        """Private to its owner, and ignored by git, so that a home inside a repository stays out of its snapshot."""
+        try:
+            if not self.home.is_dir() or not any(self.home.iterdir()):
+                self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+                (self.home / ".gitignore").write_text("*\n")
+        except OSError as error:
+            raise UsageError(f"{self.home} cannot be made: {error.strerror}. Set another REPOJUDGE_HOME.") from None
+        return self.home
 
     def cache_dir(self, tenant: str, name: str) -> Path:
         """Where a tenant's rebuildable files of one kind live. `prune` removes those long unused."""

@@ -97,7 +97,7 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 
 def _url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create("sqlite", database=str(settings.home / "repojudge.db"))
+        return URL.create("sqlite", database=str(settings.make_home() / "repojudge.db"))
     advice = UsageError("REPOJUDGE_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
     try:
         url = sqlalchemy.make_url(settings.database_url.get_secret_value())
@@ -125,7 +125,7 @@ def _sqlite_engine(url: URL) -> Engine:
 
     path = Path(str(url.database))
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         # Switching a new file to WAL does not wait for other processes, so they take turns.
         with FileLock(f"{path}.lock"), engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
