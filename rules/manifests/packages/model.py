@@ -1,0 +1,52 @@
+"""What a package manifest says, in the same words for every ecosystem."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Ecosystem = Literal["python", "node", "go", "java", "php"]
+
+ECOSYSTEM_OF: Mapping[str, Ecosystem] = {
+    "python": "python",
+    "javascript": "node",
+    "typescript": "node",
+    "go": "go",
+    "java": "java",
+    "php": "php",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    name: str
+    constraint: str = ""
+    """A version range, or a location such as `git+https://host/repo@ref`."""
+    runtime: bool = True
+    """False for extras, peers, suggestions and what only development needs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    path: str
+    ecosystem: Ecosystem
+    name: str = ""
+    version: str = ""
+    licence: str = ""
+    dependencies: tuple[Dependency, ...] = ()
+    scripts: Mapping[str, str] = field(default_factory=dict)
+    tools: tuple[str, ...] = ()
+    """The tools that it configures: `[tool.x]` tables, build plugins and the like."""
+    partial: bool = False
+    """It may declare more than can be read without running it or fetching its parent."""
+    fault: "MalformedError | None" = None
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+
+class MalformedError(Exception):
+    def __init__(self, reason: str, line: int = 1) -> None:
+        super().__init__(reason)
+        self.line = line

@@ -1,0 +1,26 @@
+"""package.json."""
+
+from repojudge.rules.manifests.packages.formats import parse_json
+from repojudge.rules.manifests.packages.model import Dependency, Manifest
+from repojudge.rules.manifests.values import table, text
+from repojudge.rules.probe import ProbeContext
+
+_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+def read_package_json(context: ProbeContext, path: str) -> Manifest:
+    data = parse_json(context.snapshot.text(path))
+    return Manifest(
+        path,
+        "node",
+        name=text(data, "name"),
+        version=text(data, "version"),
+        licence=text(data, "license") or text(data, "license", "type"),
+        dependencies=tuple(
+            Dependency(name, text(constraint), runtime=group == "dependencies")
+            for group in _GROUPS
+            for name, constraint in table(data, group).items()
+        ),
+        scripts={name: text(command) for name, command in table(data, "scripts").items()},
+        tools=tuple(key.removesuffix("Config") for key in table(data)),
+    )
