@@ -6,8 +6,8 @@ resolved through the file's imports: `subprocess.run`, `child_process.exec`, `os
 `Runtime.getRuntime().exec`, `request.args[]`. Lines count from 1. A `function` field is an index into
 `FileFacts.functions`, or MODULE outside any function.
 
-A test file is read more briefly: a call's value has no parts, receiver or names, there are no `texts`, and a
-collection literal is left unread unless it holds a function.
+A test file is read more briefly: values are not followed, local assignments and `texts` are left out, and nested
+arguments and collections are read only if they hold a function or a URL.
 """
 
 from typing import Literal

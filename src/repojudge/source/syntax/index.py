@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from repojudge.results import SkippedFile
 from repojudge.source.snapshot import FileClass, Snapshot
+from repojudge.source.syntax.cache import FactCache
 from repojudge.source.syntax.facts import FileFacts, Function
-from repojudge.source.syntax.parse import LANGUAGES, Job, parse
+from repojudge.source.syntax.parse import LANGUAGES, Job, Parsed
+from repojudge.source.syntax.pool import parse_all
 
 Match = tuple[str, int, int]
 PARSED: tuple[FileClass, ...] = ("source", "test", "example", "config", "docs")
@@ -37,6 +39,18 @@ class SyntaxIndex:
         return self.pattern_matches[language, pattern]
 
 
+def parse_changed(jobs: list[Job], cache_dir: Path | None) -> list[Parsed]:
+    if cache_dir is None:
+        return parse_all(jobs)
+    cache = FactCache(cache_dir)
+    known = {job.path: parsed for job in jobs if (parsed := cache.get(job))}
+    changed = [job for job in jobs if job.path not in known]
+    for job, parsed in zip(changed, parse_all(changed), strict=True):
+        known[job.path] = parsed
+        cache.put(job, parsed)
+    return [known[job.path] for job in jobs]
+
+
 def index_syntax(
     snapshot: Snapshot, *, cache_dir: Path | None = None, patterns: Iterable[tuple[str, str]] = ()
 ) -> SyntaxIndex:
@@ -48,7 +62,7 @@ def index_syntax(
         if file.language in wanted
     ]
     files, unparsed = {}, []
-    for job, parsed in zip(jobs, map(parse, jobs), strict=True):
+    for job, parsed in zip(jobs, parse_changed(jobs, cache_dir), strict=True):
         files[job.path] = replace(parsed.facts, path=job.path)
         for pattern, spans in zip(job.patterns, parsed.matches, strict=True):
             matches[job.language, pattern] += [(job.path, *span) for span in spans]

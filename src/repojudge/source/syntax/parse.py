@@ -17,7 +17,7 @@ from repojudge.source.syntax.facts import Catch, Comment, FileFacts, Import
 from repojudge.source.syntax.grammar import COMMENTS, Grammar, Shape
 from repojudge.source.syntax.languages import GRAMMARS
 from repojudge.source.syntax.reader import Reader, Role, lines
-from repojudge.source.syntax.roles import ROLES
+from repojudge.source.syntax.roles import BRIEF_ROLES, ROLES
 from repojudge.source.syntax.values import TEXT_CHARS
 
 LANGUAGES = tuple(GRAMMARS)
@@ -60,9 +60,9 @@ def check_pattern(language: str, pattern: str) -> None:
 
 
 @cache
-def roles_of(language: str) -> dict[str, tuple[Role, Shape]]:
+def roles_of(language: str, brief: bool) -> dict[str, tuple[Role, Shape]]:
     shapes = {**dict.fromkeys(COMMENTS, Shape("skip")), **GRAMMARS[language].shapes}
-    return {kind: (ROLES[shape.role], shape) for kind, shape in shapes.items()}
+    return {kind: ((BRIEF_ROLES if brief else ROLES)[shape.role], shape) for kind, shape in shapes.items()}
 
 
 def parse(job: Job) -> Parsed:
@@ -71,7 +71,7 @@ def parse(job: Job) -> Parsed:
         facts = FileFacts(job.path, job.language, job.kind)
         return Parsed(facts, tuple(() for _ in job.patterns), "its lines are too long to parse")
     root = SgRoot(grammar.prepare(job.text), job.parser).root()
-    reader = Reader(grammar, roles_of(job.language), ROLES["plain"], brief=job.kind == "test")
+    reader = Reader(grammar, roles_of(job.language, brief=job.kind == "test"), ROLES["plain"])
     reader.run(root)
     error_lines = read_comments_and_errors(reader, root)
     matches = tuple(tuple(lines(node) for node in root.find_all(pattern=pattern)) for pattern in job.patterns)
@@ -128,7 +128,7 @@ def gather(job: Job, reader: Reader) -> FileFacts:
         job.language,
         job.kind,
         found.package,
-        in_order(as_loaded(reader, imported) for imported in found.imports),
+        in_order(imported if job.kind == "test" else as_loaded(reader, imported) for imported in found.imports),
         functions,
         in_order(found.classes),
         in_order(found.calls),
@@ -138,5 +138,5 @@ def gather(job: Job, reader: Reader) -> FileFacts:
         in_order(found.statements),
         in_order(found.blocks),
         comments,
-        in_order(found.texts),
+        () if job.kind == "test" else in_order(found.texts),
     )

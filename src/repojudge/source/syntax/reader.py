@@ -52,10 +52,8 @@ class Found:
 
 
 class Reader:
-    def __init__(self, grammar: Grammar, roles: Mapping[str, tuple[Role, Shape]], plain: Role, brief: bool) -> None:
+    def __init__(self, grammar: Grammar, roles: Mapping[str, tuple[Role, Shape]], plain: Role) -> None:
         self.grammar = grammar
-        self.brief = brief
-        """Tests are most of a large tree, and no rule follows data through them, so their values stay shallow."""
         self.found = Found()
         self.module = self.scope = Scope("module")
         self.function_scopes: list[Scope] = []

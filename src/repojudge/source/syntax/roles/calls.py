@@ -71,7 +71,7 @@ def record(
         scope.function,
         tuple(values[:PARTS]),
         tuple(keys[:PARTS]) if any(keys) else (),
-        None if reader.brief else receiver,
+        receiver,
         (receiver.type or (receiver.text if receiver.kind == "call" else "")) if receiver else "",
         new,
         site.use,
@@ -108,8 +108,6 @@ def result_of(reader: Reader, node: SgNode, call: Call) -> Value:
     receiver = call.receiver
     if call.callee in reader.grammar.loaders and (module := load_module(reader, node, call)):
         return module
-    if reader.brief:
-        return Value("call", call.callee)
     if receiver and receiver.variable and call.name in GATHERERS:
         absorb(reader, receiver.variable, call.arguments)
     if value := text_result(reader, call):

@@ -24,6 +24,11 @@ def read_parameter(reader: Reader, node: SgNode, scope: Scope) -> Iterator[Param
     shape = reader.shape(node)
     if shape.role == "skip":
         return
+    if shape.role == "name":
+        name = node.text()
+        scope.variables[name] = Value("name", name, False, (name,), scope="local")
+        yield Parameter(name, line=lines(node)[0])
+        return
     modifiers = modifiers_of(reader, node) if shape.role == "parameter" else ()
     decorators = tuple(call.callee for call in take_decorators(reader))
     right = shape.right(node) if shape.role == "parameter" else None

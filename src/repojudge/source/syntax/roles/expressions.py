@@ -24,10 +24,7 @@ from repojudge.source.syntax.values import (
 
 SHORT_CIRCUITS = frozenset({"&&", "||", "and", "or", "??"})
 TEXT_WORTH_LISTING = 6
-SMALL_MAP = 80
-UNREAD = Value("list")
 SIMPLE_STRING = re.compile(r"""(["'])([^"'$]{0,999})\1""")
-HOLDS_FUNCTION = re.compile(r"=> *\{|\) *(=>|->|\{)|\b(lambda|func|function|fn)\b")
 TRUE, FALSE = Value("boolean", "true", constant=True), Value("boolean", "false", constant=True)
 
 
@@ -58,7 +55,7 @@ def read_string(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
         value = Value("string", simple[2], True)
     else:
         value = joined(string_pieces(reader, node))
-    if len(value.text) >= TEXT_WORTH_LISTING and site is not STATEMENT and not reader.brief:
+    if len(value.text) >= TEXT_WORTH_LISTING and site is not STATEMENT:
         line, end_line = lines(node)
         reader.found.texts.append(Text(value.text, line, reader.scope.function, end_line))
     return value
@@ -103,13 +100,12 @@ def read_inner(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     return replace(value, type=reader.type_name(cast)) if cast else value
 
 
-def key_of(reader: Reader, node: SgNode, shape: Shape) -> str | None:
-    """None where the item has no key at all."""
+def key_of(reader: Reader, node: SgNode, shape: Shape) -> str:
     name = shape.name(node)
     if name and reader.shape(name).role == "name":
         return name.text()
     if not (expression := name or shape.left(node)):
-        return None
+        return ""
     key = reader.read(expression)
     return key.text[:NAME_CHARS] if key.kind in ("string", "name", "number") else ""
 
@@ -123,11 +119,11 @@ def read_items(
     for node in nodes:
         shape, key = reader.shape(node), ""
         if shape.role in ("pair", "keyword"):
-            key, right = key_of(reader, node, shape) or "", shape.right(node)
+            key, right = key_of(reader, node, shape), shape.right(node)
             value = reader.read(right, Site(site.use, key, site.passed_to, site.title) if key else site)
-            if shape.role == "pair" and key and not reader.brief:
+            if shape.role == "pair" and key:
                 reader.found.entries.append(Entry(key, remembered(value, 8), lines(node)[0], reader.scope.function))
-            elif right and reader.shape(right).role == "spread":
+            elif not key and right and reader.shape(right).role == "spread":
                 key = "..."
         elif shape.role == "skip":
             continue
@@ -146,20 +142,14 @@ def read_items(
     return values, keys
 
 
-def is_test_data(reader: Reader, node: SgNode, site: Site) -> bool:
-    return reader.brief and site.use in ("argument", "assigned") and not HOLDS_FUNCTION.search(node.text())
-
-
 def read_map(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     """PHP and Go write lists and maps alike, so a collection with items but no keys is a list."""
-    if is_test_data(reader, node, site) and len(node.text()) > SMALL_MAP:
-        return UNREAD
     values, keys = read_items(reader, node.named_children(), ANYWHERE, shorthand=True)
     return composed("map", "", values, keys) if any(keys) or not values else composed("list", "", values)
 
 
 def read_list(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    return UNREAD if is_test_data(reader, node, site) else composed("list", "", reader.read_all(children(node)))
+    return composed("list", "", reader.read_all(children(node)))
 
 
 def read_sequence(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:

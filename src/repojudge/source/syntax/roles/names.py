@@ -7,7 +7,7 @@ from repojudge.source.syntax.facts import Value
 from repojudge.source.syntax.grammar import Shape, text_of
 from repojudge.source.syntax.reader import Reader, Role, Site
 from repojudge.source.syntax.scopes import Scope
-from repojudge.source.syntax.values import derived, shortened, spelled
+from repojudge.source.syntax.values import derived, spelled
 
 
 def plain_name(written: str) -> str:
@@ -22,18 +22,7 @@ def seen_from_outside(scope: Scope, name: str) -> Value:
         return value
     if value.kind in ("list", "map"):
         return replace(value, constant=False, names=(value.variable,))
-    return Value(
-        "name",
-        value.variable,
-        False,
-        (value.variable,),
-        (value,),
-        (),
-        value.variable,
-        value.line,
-        value.type,
-        value.scope,
-    )
+    return replace(value, kind="name", text=value.variable, constant=False, names=(value.variable,), parts=(value,))
 
 
 def look_up(reader: Reader, written: str) -> Value:
@@ -43,9 +32,11 @@ def look_up(reader: Reader, written: str) -> Value:
     if scope := reader.holder(written):
         reader.used.add(written)
         return seen_from_outside(scope, written)
-    head, dot, rest = plain_name(written).partition(".")
-    name = reader.imported.get(head, head) + dot + rest if dot and not written.startswith("\\") else head + dot + rest
-    return Value("name", name, False, () if reader.brief else (name,))
+    name = plain_name(written)
+    if "." in name and not written.startswith("\\"):
+        head, _, rest = name.partition(".")
+        name = f"{reader.imported.get(head, head)}.{rest}"
+    return Value("name", name, False, (name,))
 
 
 def fields_of(reader: Reader, name: str) -> Scope | None:
@@ -74,10 +65,7 @@ def read_name(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
 
 
 def read_member(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    source, member = reader.read(shape.left(node)), text_of(shape.name(node)).lstrip("$")
-    if reader.brief:
-        return Value("name", shortened(f"{spelled(source)}.{member}"), scope=source.scope)
-    return member_of(reader, source, member)
+    return member_of(reader, reader.read(shape.left(node)), text_of(shape.name(node)).lstrip("$"))
 
 
 def read_subscript(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:

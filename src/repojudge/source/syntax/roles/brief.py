@@ -1,0 +1,82 @@
+"""Cheaper roles for test files. They are most of a large tree, and no rule follows data through them."""
+
+import re
+
+from ast_grep_py import SgNode
+
+from repojudge.source.syntax.facts import Value
+from repojudge.source.syntax.grammar import Shape
+from repojudge.source.syntax.reader import Reader, Role, Site
+from repojudge.source.syntax.roles import assignments, calls, expressions, names
+from repojudge.source.syntax.roles.definitions import read_class_body
+from repojudge.source.syntax.roles.modules import load_module
+from repojudge.source.syntax.values import NAME_CHARS, UNKNOWN, spelled
+
+WORTH_READING = re.compile(
+    r"://|=> *\{|\) *(?:=>|->|\{)|\w +(?:->|=> *(?:expect|assert))|lambda|func\b|function|fn\b|expect\("
+)
+"""A function literal, an assertion or a URL."""
+DOTTED = re.compile(r"(\w+)(\.[\w.]+)?")
+SMALL_MAP_CHARS = 80
+UNREAD = Value("list")
+
+
+def dotted_name(reader: Reader, node: SgNode | None) -> str | None:
+    """A name with no call or subscript in it is read from its text, without walking it."""
+    match = DOTTED.fullmatch(node.text()[:NAME_CHARS]) if node else None
+    if match is None or match.end() == NAME_CHARS:
+        return None
+    scope = reader.holder(match[1])
+    return (spelled(scope.variables[match[1]]) if scope else match[1]) + (match[2] or "")
+
+
+def read_member(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
+    name = dotted_name(reader, node)
+    return Value("name", name) if name else names.read_member(reader, node, shape, site)
+
+
+def read_call(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
+    callee = (None if shape.left(node) else dotted_name(reader, shape.name(node))) or calls.callee_of(
+        reader, node, shape
+    )[0]
+    items = shape.items(node)
+    text = items.text()[1:-1] if items else ""
+    if ("(" in text or "[" in text) and not WORTH_READING.search(text):
+        values, keys = [UNKNOWN], [""]
+    else:
+        values, keys = calls.arguments_of(reader, items, callee) if text else ([], [])
+    call = calls.record(reader, node, site, callee, None, values, keys, shape.role == "new")
+    if call.new and (body := shape.body(node)):
+        read_class_body(reader, body, call.name)
+    return (callee in reader.grammar.loaders and load_module(reader, node, call)) or Value("call", callee)
+
+
+def read_collection(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
+    text = node.text()
+    options = shape.role == "map" and len(text) <= SMALL_MAP_CHARS
+    if site.use in ("argument", "assigned") and not options and not WORTH_READING.search(text):
+        return UNREAD
+    return expressions.ROLES[shape.role](reader, node, shape, site)
+
+
+def read_assignment(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
+    scope, left = reader.scope, shape.left(node)
+    name = left.text() if left else ""
+    if scope.kind != "function" or not shape.declares or not name.isidentifier() or name in scope.shared:
+        return assignments.read_assignment(reader, node, shape, site)
+    value = reader.read(shape.right(node), Site("assigned", name))
+    known = value.kind == "string" and "://" in value.text
+    scope.variables[name] = Value(
+        value.kind if known else "name", value.text if known else name, variable=name, scope="local"
+    )
+    return value
+
+
+ROLES: dict[str, Role] = {
+    "member": read_member,
+    "call": read_call,
+    "new": read_call,
+    "list": read_collection,
+    "map": read_collection,
+    "assignment": read_assignment,
+}
