@@ -107,7 +107,7 @@ folders:
   test: >-
     tests/ Tests/ __tests__/ __test__/ __mocks__/ __fixtures__/ mocks/ testdata/ test_data/ test-data/ *_tests/ *-tests/
     *.Tests/ testutil/ testutils/ **/src/test/ **/src/*Test/ **/src/testFixtures/ **/src/it/ **/src/fixtures/
-    !**/src/main/**
+    **/pkg/**/test/ **/internal/**/test/ !**/src/main/**
   example: examples/ _examples/ benchmarks/ **/src/jmh/ !**/src/main/**
   docs: "**/src/site/ **/src/changes/ **/src/docs/ LICENSES/"
 
@@ -121,7 +121,7 @@ folders_outside_production:
 
 # ...and these count inside it too, if they hold a file that is named like a test.
 folders_with_tests:
-  test: test/ Test/ spec/ e2e/ testing/ !**/src/main/**
+  test: /t/ test/ Test/ spec/ e2e/ testing/ !**/src/main/**
 
 # Where a compiler puts what it makes of `src/`.
 compiled_folders: lib build out esm cjs es types

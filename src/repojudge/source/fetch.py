@@ -18,6 +18,7 @@ __all__ = [
     "head_commit",
     "is_remote",
     "locate",
+    "merge_base",
     "open_snapshot",
     "without_credentials",
 ]
@@ -66,6 +67,15 @@ def head_commit(path: Path | str) -> str | None:
     folder, name = (path, ".") if path.is_dir() else (path.parent, path.name)
     tracked = ask_git(folder, "--literal-pathspecs", "ls-tree", "HEAD", "--", name)
     return resolve_commit(folder, "HEAD") if tracked else None
+
+
+def merge_base(location: str, first: str, second: str | None, mirrors: Path) -> str | None:
+    """Of two commits, or of one and a working tree's HEAD. Null if they share no history that can be had."""
+    first, second = checked_ref(first), checked_ref(second or "HEAD")
+    if is_remote(location):
+        return Mirror(location, mirrors).merge_base(first, second)
+    path = Path(location)
+    return ask_git(path if path.is_dir() else path.parent, "merge-base", first, second)
 
 
 def checked_ref(ref: str) -> str:

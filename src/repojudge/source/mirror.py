@@ -1,18 +1,21 @@
 """A bare local copy of a remote repository, shared by every process that evaluates it."""
 
+import contextlib
 import hashlib
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from repojudge import limits
 from repojudge.errors import ServiceError, UsageError
-from repojudge.source.git import GitError, git, resolve_commit
+from repojudge.source.git import GitError, ask_git, git, resolve_commit
 from repojudge.source.urls import PROTOCOLS, authorization, checked_url
 
-_SHORT_COMMIT = re.compile(r"[0-9a-f]{4,}")
+_COMMIT = re.compile(r"[0-9a-fA-F]{4,}")
+_ALL_HISTORY = "--depth=2147483647"
 _BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _PROPOSALS = ("+refs/pull/*/head:refs/pull/*/head", "+refs/merge-requests/*/head:refs/merge-requests/*/head")
 _NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object|no such remote ref|Unable to find")
@@ -34,53 +37,50 @@ class Mirror:
 
     def pin(self, ref: str | None) -> str:
         """Fetches the ref as it is now, and gives its commit."""
+        with self._writing():
+            if commit := self._find(ref or "HEAD"):
+                git(self.folder, "update-ref", f"refs/pinned/{commit}", commit)
+                return commit
+        if ref:
+            raise UsageError(f"{self.url} has no branch, tag or commit `{ref}`. Check --ref.")
+        raise UsageError(f"{self.url} has no commit on its default branch. Name a branch with --ref.")
+
+    def merge_base(self, first: str, second: str) -> str | None:
+        with self._writing():
+            if not self._fetch(_ALL_HISTORY, f"+{first}:refs/fetched", f"+{second}:refs/compared"):
+                self._fetch(_ALL_HISTORY, *_BRANCHES_AND_TAGS, *_PROPOSALS)
+            return ask_git(self.folder, "merge-base", first, second)
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / "mirror.lck", timeout=2 * limits.GIT_SECONDS):
-                self._prepare()
-                commit = self._find(ref or "HEAD")
-                if commit:
-                    git(self.folder, "update-ref", f"refs/pinned/{commit}", commit)
+                # Only the lock's holder writes here, so any lock of git's was left by a process that was killed.
+                for stale in [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
+                    stale.unlink(missing_ok=True)
+                git(self.folder, "init", "--quiet", "--bare", "--template=")
+                yield
         except Timeout:
             raise ServiceError(f"Another process has been fetching {self.url} for too long. Try again.") from None
         except OSError as error:
             raise UsageError(f"{self.folder} cannot be written: {error.strerror}. Check REPOJUDGE_HOME.") from None
         except GitError as error:
             raise UsageError(f"{self.url} cannot be fetched: {error}. Check the URL and your access to it.") from None
-        if commit is None and ref:
-            raise UsageError(f"{self.url} has no branch, tag or commit `{ref}`. Check --ref.")
-        if commit is None:
-            raise UsageError(f"{self.url} has no commit on its default branch. Name a branch with --ref.")
-        return commit
-
-    def _prepare(self) -> None:
-        # Only the lock's holder writes here, so any lock of git's was left by a process that was killed.
-        for stale in [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
-            stale.unlink()
-        git(self.folder, "init", "--quiet", "--bare", "--template=")
 
     def _find(self, ref: str) -> str | None:
         name, ancestry = re.split(r"(?=[~^]|$)", ref, maxsplit=1)
-        is_commit = _SHORT_COMMIT.fullmatch(name.lower())
         # One commit is all that an evaluation reads, and far quicker to get than its history.
-        if not ancestry and self._fetch("--depth=1", f"+{name}:refs/fetched"):
-            return resolve_commit(self.folder, "refs/fetched")
-        if not (is_commit or ancestry):
-            return None
-        deepen = "--depth=2147483647"
-        if not is_commit:
-            return (
-                resolve_commit(self.folder, f"refs/fetched{ancestry}")
-                if self._fetch(deepen, f"+{name}:refs/fetched")
-                else None
-            )
-        for refs in (_BRANCHES_AND_TAGS, _PROPOSALS):
-            if self._fetch(deepen, *refs) and (commit := resolve_commit(self.folder, ref)):
+        if self._fetch(_ALL_HISTORY if ancestry else "--depth=1", f"+{name}:refs/fetched"):
+            return resolve_commit(self.folder, f"refs/fetched{ancestry}")
+        # No server gives a commit by a short name, and some not by its full one.
+        for refs in (_BRANCHES_AND_TAGS, _PROPOSALS) if _COMMIT.fullmatch(name) else ():
+            if self._fetch(_ALL_HISTORY, *refs) and (commit := resolve_commit(self.folder, ref)):
                 return commit
         return None
 
     def _fetch(self, depth: str, *refspecs: str) -> bool:
-        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--prune", depth)
+        options = ("--quiet", "--no-tags", "--no-recurse-submodules", depth)
         try:
             git(self.folder, "fetch", *options, "--", self.url, *refspecs, env=self._environment())
         except GitError as error:

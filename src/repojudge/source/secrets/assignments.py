@@ -27,11 +27,11 @@ _IN_CODE = (
 _IN_SETTINGS = rf"{_IN_CODE}|({_NAME})[ \t]*(?:=[ \t]*|:[ \t]+){_BARE}"
 _IN_ENV = rf"{_IN_SETTINGS}|((?i:_key|_salt))[ \t]*=[ \t]*(?:{_QUOTED}|{_BARE})"
 _PATTERNS: dict[Role, str] = {"code": _IN_CODE, "settings": _IN_SETTINGS, "env": _IN_ENV, "template": _IN_ENV}
-_URL = r"""://[^\s/:@"'`<>]*:([^\s/"'`<>]+)@([\w.${}\[\]-]+)"""
+_URL = r"""://[^\s/:@"'`<>(\[]*:([^\s/"'`<>(\[][^\s/"'`<>]*)@([\w.${}\[\]-]+)"""
 
 _IS_PASSWORD = re.compile(f"{_PASSWORD}|^pwd", re.IGNORECASE)
 _NOT_A_VALUE = re.compile(
-    r"^(?:[a-z][a-z0-9+.-]*://|[./~]+[\w.-]+/|[!*&][a-z][\w/-]*$|\^|arn:|(?:[a-z_.]{3,}|[A-Za-z_.]{8,})[(\[])"
+    r"^(?:[a-z][a-z0-9+.-]*://|[./~]+[\w.-]+/|[!*&][a-z][\w/-]*$|\^|arn:|\.\$|[.+,].*[.+,]$|(?:[a-z_.]{3,}|[A-Za-z_.]{8,})[(\[])"
     r"|^[a-z_]+(?:\.[A-Za-z_][A-Za-z_]+\d?)+$"
     r"|\.(?:json|pem|key|txt|ya?ml|html?|p12|jks|crt|php|py|js)$|^[a-z_]+(?::\w+)?(?:\|[\w:,.]+)+$|\\[dws]|^0x[0-9a-fA-F]{40}$"
 )
