@@ -1,6 +1,5 @@
 """The model port on litellm. It makes one request for each call and never retries."""
 
-import json
 import logging
 import os
 import re
@@ -36,11 +35,12 @@ class LitellmAdapter:
         self._timeout_s = timeout_s
 
     def __call__(self, request: ModelRequest, /) -> ModelReply:
-        route, provider = _route(request.model, self._api_base)
+        model = _for_chat(request.model)
+        route, provider = _route(model, self._api_base)
         declared = _declared(route)
         arguments = wire.arguments(request, declared, mark_cache="claude" in route and provider != "openai")
         try:
-            response = litellm.completion(**self._connection(request.model), **arguments)
+            response = litellm.completion(**self._connection(model), **arguments)
         except Exception as error:  # litellm raises classes of its own, of openai and of Python
             raise _failure(request, error) from None
         return wire.reply(request, provider, response.model_dump(warnings=False))
@@ -59,7 +59,7 @@ class LitellmAdapter:
             raise UsageError(f"The model {model} needs a key: set {' or '.join(missing)}, or give --api-base.")
 
     def best_level(self, model: str) -> OutputLevel:
-        declared = _declared(_route(model, self._api_base)[0])
+        declared = _declared(_route(_for_chat(model), self._api_base)[0])
         if not declared or declared.get("supports_function_calling"):
             return "function"
         return "json" if declared.get("supports_response_schema") else "text"
@@ -86,6 +86,11 @@ class LitellmAdapter:
 
 
 _COSTS = ("input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost")
+
+
+def _for_chat(model: str) -> str:
+    """litellm's `ollama/` goes to an endpoint that has no tools."""
+    return re.sub(r"^ollama/", "ollama_chat/", model)
 
 
 @cache
@@ -117,8 +122,15 @@ def _missing_keys(route: str) -> list[str]:
 def _failure(request: ModelRequest, error: Exception) -> ModelError:
     response = getattr(error, "response", None)
     headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", None) or {}
-    text = f"{getattr(error, 'message', error)} {json.dumps(getattr(error, 'code', None) or '').strip(chr(34))}"
     if isinstance(error, litellm.Timeout):
         return ModelError("timeout", describe("timeout", request.model))
     status = getattr(error, "status_code", None) or 500
-    return failure_of(request, int(status), re.sub(r"\s+\d*$", "", text), httpx.Headers(headers))
+    return failure_of(request, int(status), str(getattr(error, "message", error)), _code(error), httpx.Headers(headers))
+
+
+def _code(error: BaseException) -> str:
+    """The provider's own name for the error, which litellm leaves on the exception that it wraps."""
+    body = getattr(error, "body", None)
+    if isinstance(body, dict):
+        return f"{body.get('code')} {body.get('type')}"
+    return _code(error.__context__) if error.__context__ else ""

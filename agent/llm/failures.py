@@ -70,10 +70,10 @@ def describe(kind: ErrorKind, model: str, detail: str = "") -> str:
     return f"The model {model} {policy.cause}{': ' if detail else ''}{detail}. {policy.advice}"
 
 
-def failure_of(request: ModelRequest, status: int, text: str, headers: Mapping[str, str]) -> ModelError:
+def failure_of(request: ModelRequest, status: int, text: str, code: str, headers: Mapping[str, str]) -> ModelError:
     """The error for an HTTP status and the text that came with it."""
     retry_after_s = _retry_after(headers, text)
-    kind = _kind(request, status, text, retry_after_s)
+    kind = _kind(request, status, f"{text} {code}", retry_after_s)
     detail = _LIBRARY_PREFIX.sub("", text.partition("\nTraceback")[0])
     if status < 500 and kind != "timeout":  # litellm gives a status to failures that had none
         detail = f"HTTP {status}, {detail}"

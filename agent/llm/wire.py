@@ -31,7 +31,7 @@ def arguments(request: ModelRequest, declared: Mapping[str, Any], *, mark_cache:
             }
             for tool in request.tools
         ]
-    if request.forced_tool:
+    if request.forced_tool and declared.get("supports_forced_tool_use") is not False:
         given["tool_choice"] = {"type": "function", "function": {"name": request.forced_tool}}
     if request.json_schema and (not declared or declared.get("supports_response_schema")):
         schema = {"name": "verdict", "schema": _copy(request.json_schema)}

@@ -1,25 +1,18 @@
 """Turns a rule and its assignment into prompts, from a versioned set of templates."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-
-import jinja2
-from jinja2.sandbox import SandboxedEnvironment
 
 from repojudge.agent.assignment import Assignment
 from repojudge.agent.prompts.excerpts import Span, beside, excerpts, repository_map, surrounding
-from repojudge.agent.prompts.marker import as_data
+from repojudge.agent.prompts.versions import Templates, load_templates
 from repojudge.agent.tools.registry import ToolContext
-from repojudge.errors import UsageError
 from repojudge.results import RuleResult
 from repojudge.rules.model import Rule
 
-TEMPLATES = Path(__file__).parent / "templates"
-NEWEST = "1"
+__all__ = ["Prompt", "load_templates"]
+
 EXCERPT_CHARS = 12_000
 SINGLE_FILE_CHARS = 48_000
 GATHERED_CHARS = 24_000
@@ -28,45 +21,6 @@ HITS_PER_CHECK = 4
 PATHS_PER_FINDING = 8
 # Shorter notes say only that the model is done, so the extraction must see the code for itself.
 TELLING_NOTES_CHARS = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Templates:
-    version: str
-    environment: jinja2.Environment
-
-    def render(self, name: str, **values: object) -> str:
-        return self.environment.get_template(f"{name}.md").render(values).strip()
-
-
-@cache
-def load_templates(version: str | None = None) -> Templates:
-    """A version that ships, or a folder whose files replace those of the newest. Raises UsageError."""
-    shipped = {folder.name: folder for folder in TEMPLATES.iterdir()}
-    name = version or NEWEST
-    folder = shipped.get(name) or Path(name).expanduser()
-    base = _sources(shipped[NEWEST])
-    own = {file: text for file, text in _sources(folder).items() if file in base}
-    if not own:
-        raise UsageError(
-            f"There is no prompt version {name}. Give {', '.join(sorted(shipped))}, or a folder that holds some of: "
-            f"{', '.join(base)}."
-        )
-    environment = SandboxedEnvironment(
-        loader=jinja2.DictLoader(base | own), undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters["data"] = as_data
-    for file in base:
-        try:
-            environment.get_template(file)
-        except jinja2.TemplateSyntaxError as error:
-            raise UsageError(f"{folder / file}:{error.lineno}: {error.message}") from None
-    digest = hashlib.sha256(json.dumps(own).encode()).hexdigest()[:8]
-    return Templates(name if name in shipped else f"{folder.name}-{digest}", environment)
-
-
-def _sources(folder: Path) -> dict[str, str]:
-    return {file.name: file.read_text("utf-8-sig", "replace") for file in sorted(folder.glob("*.md"))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +109,7 @@ def _outline(result: RuleResult, *, in_full: bool) -> str:
 def _most_needed(gathered: Sequence[str], notes: str, room: int) -> str:
     """Tool output on files that the notes name comes first, then the latest."""
     kept = []
-    for output in sorted(reversed(dict.fromkeys(gathered)), key=lambda text: not _is_named(text, notes)):
+    for output in sorted(dict.fromkeys(gathered[::-1]), key=lambda text: not _is_named(text, notes)):
         if room > 0:
             kept.append(output if len(output) <= room else output[:room].rpartition("\n")[0] + "\n[Cut short.]")
             room -= len(output)

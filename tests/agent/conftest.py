@@ -50,7 +50,8 @@ class Judge:
         def run(rule):
             judged = judge_rule(
                 rule, Pass(id="main", **pass_ or {}), probe_rule(rule, context, Policy()), context.predecessors,
-                tools=tools, factory=factory, port=factory.port(*gate), options=options, memory=self.memory, trace=trace,
+                tools=tools, factory=factory, port=factory.port(*gate), options=options, memory=self.memory,
+                trace=trace,
             )  # fmt: skip
             return settle(rule, judged, context, Policy())
 

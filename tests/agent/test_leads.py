@@ -1,0 +1,115 @@
+import pytest
+
+from repojudge.limits import LEADS_JUDGED_PER_CHECK
+from tests.agent.samples import WITH_LEADS, rule
+from tests.support.provider import REASONING, Reply, answer, cite, error, submit
+
+FILES = {"a.py": "x = eval(one)\ny = eval(two)\n", "b.py": "z = eval(three)\nsafe = 1\n"}
+
+
+def outcomes(check):
+    return [lead.outcome for lead in check.leads]
+
+
+def on_a(status, **entry):
+    """Answers so for a.py, and dismisses the lead in b.py."""
+
+    def script(request):
+        if request.exploring or request.leads[0][1] != "a.py":
+            return answer(request)
+        said = {"id": "safe", "status": status, "confidence": "low", "reasoning": REASONING} | entry
+        return submit(request, {"checks": [said]})
+
+    return script
+
+
+def test_each_lead_keeps_its_outcome_and_reason(judge, provider):
+    leads = {
+        "L1": {"outcome": "dismissed", "reasoning": "A constant."},
+        "L2": {"outcome": "confirmed", "reason": "Input."},
+    }
+    provider.script = on_a("fail", leads=leads, evidence=[cite("b.py", 2, "safe = 1")])
+    check = judge(WITH_LEADS, FILES).checks[0]
+
+    assert (check.status, check.decided_by, check.confidence) == ("fail", "model", "low")
+    assert [(lead.outcome, lead.reasoning) for lead in check.leads[:2]] == [
+        ("dismissed", "A constant."), ("confirmed", "Input."),
+    ]  # fmt: skip
+    assert [(place.path, place.start_line, place.note) for place in check.evidence] == [("a.py", 2, "Input.")]
+
+
+@pytest.mark.parametrize(
+    ("status", "entry", "decided", "expected"),
+    [
+        ("pass", {}, "pass", ["dismissed", "dismissed"]),
+        ("pass", {"leads": {"L1": "dismissed"}}, "not_assessed", ["dismissed", "unjudged"]),
+        ("pass", {"leads": {"L1": "dismissed", "L2": "unjudged"}}, "not_assessed", ["dismissed", "unjudged"]),
+        ("pass", {"leads": {"L1": "confirmed", "L2": "dismissed"}}, "error", ["unjudged", "unjudged"]),
+        ("not_assessed", {}, "not_assessed", ["unjudged", "unjudged"]),
+        ("fail", {"evidence": [cite("a.py", 2, "eval(two)")]}, "fail", ["unjudged", "confirmed"]),
+        (
+            "fail",
+            {"leads": [{"path": "a.py", "start_line": 1, "outcome": "confirmed"}]},
+            "fail",
+            ["confirmed", "unjudged"],
+        ),
+        ("fail", {"leads": {"L1": "dismissed", "L2": "dismissed"}}, "error", ["unjudged", "unjudged"]),
+    ],
+)
+def test_a_check_passes_only_when_every_lead_is_dismissed(judge, provider, status, entry, decided, expected):
+    provider.script = on_a(status, **entry)
+    check = judge(WITH_LEADS, FILES).checks[0]
+    assert (check.status, outcomes(check)) == (decided, [*expected, "dismissed"])
+
+
+def test_leads_past_the_limit_are_counted_and_keep_the_check_from_passing(judge):
+    check = judge(WITH_LEADS, {"a.py": "".join(f"eval(v{n})\n" for n in range(LEADS_JUDGED_PER_CHECK + 2))}).checks[0]
+
+    assert (check.status, check.decided_by) == ("not_assessed", None)
+    assert f"{LEADS_JUDGED_PER_CHECK} dismissed, 2 unjudged" in check.reasoning
+
+
+def test_an_outage_on_one_file_leaves_the_check_in_error(judge, provider):
+    provider.script = lambda request: error(500) if "b.py" in request.text else answer(request, "fail")
+    check = judge(WITH_LEADS, FILES).checks[0]
+    assert (check.status, check.error_kind, outcomes(check)) == ("error", "outage", ["confirmed"] * 2 + ["unjudged"])
+
+
+def test_a_check_without_leads_costs_nothing(judge, provider):
+    check = judge(WITH_LEADS, {"a.py": "x = 1\n"}).checks[0]
+    assert (check.status, check.decided_by, provider.requests) == ("pass", "code", [])
+
+
+@pytest.mark.parametrize(("second", "status", "disputed"), [("fail", "fail", False), ("pass", "not_assessed", True)])
+@pytest.mark.parametrize("named", ["no-eval", "Major"])
+def test_a_second_model_confirms_or_disputes_a_fail(judge, provider, named, second, status, disputed):
+    def script(request):
+        first = "fail" if "b.py" in request.text else "pass"
+        return answer(request, second if request.model == "other" else first, reasoning=f"Says {request.model}. " * 5)
+
+    provider.script = script
+    result = judge(WITH_LEADS, FILES, second_opinion=named, second_opinion_model="openai/other")
+
+    (check,) = result.checks
+    assert (result.status, check.status, check.awaiting_review) == (status, "fail", disputed)
+    assert (check.second_opinion.model, check.second_opinion.status) == ("openai/other", second)
+    asked = [request for request in provider.requests if request.model == "other"]
+    assert {request.leads[0][1] for request in asked} == {"b.py"}
+    assert not any("Says scripted" in request.text for request in asked)
+
+
+def test_a_second_opinion_from_the_same_model_is_a_new_conversation(judge, provider):
+    judge.remember()
+    provider.script = lambda request: answer(request, "fail" if len(provider.requests) <= 3 else "pass")
+    assert judge(rule(second_opinion=True)).checks[0].awaiting_review
+
+
+def test_only_a_fail_gets_a_second_opinion(judge, provider):
+    assert judge(rule(second_opinion=True)).checks[0].second_opinion is None
+    assert len(provider.requests) == 2
+
+
+def test_a_second_opinion_that_cannot_be_had_is_an_error(judge, provider):
+    provider.script = lambda request: Reply("Hm.") if request.model == "other" else answer(request, "fail")
+    check = judge(rule(second_opinion=True), second_opinion_model="openai/other").checks[0]
+    assert (check.status, check.error_kind) == ("error", "malformed")
