@@ -20,7 +20,7 @@ def defined_names(file: FileFacts) -> Iterator[str]:
 
 class GoResolver:
     def __init__(self, context: ProbeContext) -> None:
-        snapshot = context.snapshot
+        self.snapshot = snapshot = context.snapshot
         self.modules = {
             match[1]: posixpath.dirname(path)
             for path, file in snapshot.files.items()
@@ -39,7 +39,7 @@ class GoResolver:
 
     def names_used(self, file: FileFacts) -> dict[str, int]:
         if self.used[0] != file.path:
-            self.used = (file.path, {name.rpartition(".")[2]: line for name, line in mentions(file)})
+            self.used = (file.path, {name.rpartition(".")[2]: line for name, line in mentions(self.snapshot, file)})
         return self.used[1]
 
     def users(self, file: FileFacts, folder: str) -> dict[str, int]:

@@ -22,7 +22,7 @@ PHP_PLATFORM = re.compile(r"\w+\Z|(Random|FFI|Dom|Pdo|BcMath|FTP|IMAP|LDAP|PgSql
 class NamespaceResolver:
     def __init__(self, context: ProbeContext, language: str, platform: re.Pattern[str]) -> None:
         self.platform = platform
-        self.files = context.snapshot.files
+        self.snapshot = context.snapshot
         self.classes: dict[str, list[str]] = defaultdict(list)
         self.packages: set[str] = set()
         for file in context.syntax.select():
@@ -44,7 +44,7 @@ class NamespaceResolver:
         name = imported.module
         if imported.form == "include":
             guesses = (posixpath.normpath(posixpath.join(folder, name)) for folder in ancestors(file.path))
-            return Resolution(tuple(guess for guess in guesses if guess in self.files)[:1])
+            return Resolution(tuple(guess for guess in guesses if guess in self.snapshot.files)[:1])
         if path := self.class_file(name, file):
             return Resolution((path,))
         parts = name.split(".")
@@ -57,7 +57,7 @@ class NamespaceResolver:
             "",
             *(f"{item.module}." for item in file.imports if item.names),
         ]
-        names = {name.partition("(")[0]: line for name, line in mentions(file)}
+        names = {name.partition("(")[0]: line for name, line in mentions(self.snapshot, file)}
         for name, line in names.items():
             if path := next(filter(None, (self.class_file(prefix + name, file) for prefix in prefixes)), None):
                 yield path, line

@@ -1,9 +1,13 @@
 """What a module system must answer."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
+from repojudge.source.snapshot import Snapshot
 from repojudge.source.syntax.facts import FileFacts, Import
+
+USED_NAME = re.compile(r"\b\w++(?=[({.]|::)")
 
 
 class Resolution(NamedTuple):
@@ -21,8 +25,11 @@ class Resolver(Protocol):
         ...
 
 
-def mentions(file: FileFacts) -> Iterator[tuple[str, int]]:
+def mentions(snapshot: Snapshot, file: FileFacts) -> Iterator[tuple[str, int]]:
     """The dotted names of what the file calls, extends, declares or passes around."""
+    if file.kind == "test":  # its facts leave out nested calls
+        for number, line in enumerate(snapshot.lines(file.path), 1):
+            yield from ((name, number) for name in USED_NAME.findall(line))
     for call in file.calls:
         yield call.callee, call.line
         yield from ((value.text, call.line) for value in call.arguments if value.kind == "name")

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import tempfile
 import zlib
 from functools import cache
@@ -35,10 +36,13 @@ class FactCache:
         return self.folder / f"{hashlib.sha256(key).hexdigest()}.facts"
 
     def get(self, job: Job) -> Parsed | None:
+        entry = self.entry(job)
         try:
-            return self.decoder.decode(zlib.decompress(self.entry(job).read_bytes()))
+            parsed = self.decoder.decode(zlib.decompress(entry.read_bytes()))
+            os.utime(entry)  # pruning goes by the time of last use
         except (OSError, zlib.error, msgspec.DecodeError):
             return None
+        return parsed
 
     def put(self, job: Job, parsed: Parsed) -> None:
         if not self.writable:

@@ -66,7 +66,7 @@ class Shape:
     """The node that holds the arguments, parameters or resources."""
     body: Select = nothing
     word: str = ""
-    """The callee that a keyword stands for, or the region that a clause opens."""
+    """The callee that a keyword stands for, the region that a clause opens, or the sort of a list."""
     declares: bool = False
 
 

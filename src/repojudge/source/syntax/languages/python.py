@@ -71,7 +71,8 @@ SHAPES = shapes(
         "comparison_operator not_operator unary_operator": "operation",
         "conditional_expression": Shape("choice", left=nth(1)),
         "parenthesized_expression await": Shape("inner", right=nth(0)),
-        "list tuple set expression_list pattern_list tuple_pattern list_pattern": "list",
+        "list set pattern_list tuple_pattern list_pattern": "list",
+        "tuple expression_list": Shape("list", word="tuple"),
         "list_comprehension set_comprehension dictionary_comprehension generator_expression": Shape(
             "comprehension", body=by("body")
         ),

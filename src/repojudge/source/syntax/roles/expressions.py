@@ -122,7 +122,7 @@ def read_items(
             key, right = key_of(reader, node, shape), shape.right(node)
             value = reader.read(right, Site(site.use, key, site.passed_to, site.title) if key else site)
             if shape.role == "pair" and key:
-                reader.found.entries.append(Entry(key, remembered(value, 8), lines(node)[0], reader.scope.function))
+                reader.found.entries.append(Entry(key, remembered(value), lines(node)[0], reader.scope.function))
             elif not key and right and reader.shape(right).role == "spread":
                 key = "..."
         elif shape.role == "skip":
@@ -149,7 +149,7 @@ def read_map(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
 
 
 def read_list(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    return composed("list", "", reader.read_all(children(node)))
+    return composed("list", shape.word, reader.read_all(children(node)))
 
 
 def read_sequence(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:

@@ -1,0 +1,89 @@
+"""Whether tests make the code fail on purpose."""
+
+import re
+from collections.abc import Iterator
+
+from repojudge.results.verdict import count
+from repojudge.rules.imports import reach_of_tests
+from repojudge.rules.manifests.tree import once
+from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, probe
+from repojudge.rules.probes.reading import nothing_found, unparsed_language
+from repojudge.rules.probes.tests.suite import NO_TESTS, calls_meaning, case_at, files_with_tests, suite
+from repojudge.source.syntax.facts import FileFacts
+
+# An assertion that names an error status, or says that an error is there.
+FAILURE = re.compile(
+    r"(?i:status|code|expect\()[^\n]{0,60}\b[45]\d\d\b|\b[45]\d\d\b[^\n]{0,60}(?i:status|code)"
+    r"|(?i:bad_?request|not_?found|unauthori[sz]ed|forbidden|unprocessable|internal_?server_?error)"
+    r"|(?i:instance_?of|isinstance)[^\n]{0,80}(Error|Exception)|(NotNil|assertNotNull|\.ok|assert)\((t, )?err(or)?\b"
+    r"|(exit_?code|returncode) *(!= *0|== *[1-9])|\.success\)\.to\w+\(false"
+)
+ERROR_NAME = re.compile(r"(?i)(.*\.)?(err|(want|expect(ed)?)_?err\w*)")
+STARTS = 8
+
+
+def expected_errors(context: ProbeContext, file: FileFacts) -> Iterator[int]:
+    yield from (call.line for call in calls_meaning(file, "expects_error"))
+    yield from (
+        call.line for call in file.calls if call.use == "decorator" and any("expected" in key for key in call.keys)
+    )
+    for block in file.blocks:
+        # Go fails a test when an error that should be there is not.
+        test = block.condition
+        operands = [part.variable or part.text for part in test.parts] if test else []
+        if test and any(map(ERROR_NAME.fullmatch, operands)) and (test.text == "==" or "null" not in operands):
+            yield block.line
+    lines = context.snapshot.lines(file.path)
+    spans = [(item.line, item.end_line) for item in file.statements if item.kind == "assert"]
+    assertions = calls_meaning(file, "assertion")
+    spans += [(call.line, call.end_line) for call in assertions]
+    yield from (
+        first for first, last in spans if FAILURE.search(" ".join(lines[first - 1 : min(last, first + 5)])[:2000])
+    )
+    if any(catch.try_line != catch.line or file.language != "go" for catch in file.catches):
+        starts = {call.line for call in assertions} | {first for first, _ in spans}
+        for catch in file.catches:
+            if case_at(context, file.path, catch.line) and not starts.isdisjoint(
+                range(catch.line - 2, catch.end_line + 1)
+            ):
+                yield catch.line
+
+
+@once
+def first_expected_errors(context: ProbeContext) -> list[Place]:
+    """One for each test file that has any."""
+    lines = ((file.path, next(expected_errors(context, file), None)) for file in files_with_tests(context))
+    return [Place(path, line, note="A test that expects a failure.") for path, line in lines if line]
+
+
+@probe
+def error_expected(context: ProbeContext) -> Observation:
+    if places := first_expected_errors(context):
+        return clear(
+            f"Tests expect an error in {len(places):,} of {count(len(suite(context)), 'test file')}.", places[:3]
+        )
+    if not suite(context) or unparsed_language(context):
+        return nothing_found(context, False, "", NO_TESTS)
+    return found("No test expects an exception, an error value or an error status.")
+
+
+def failure_lines(file: FileFacts) -> list[int]:
+    raised = [
+        item.line for item in file.statements if item.kind == "raise" and item.value and item.value.kind == "call"
+    ]
+    return raised + [call.line for call in file.calls if call.callee in ("errors.New", "fmt.Errorf", "flask.abort")]
+
+
+@probe
+def main_failures(context: ProbeContext) -> Observation:
+    """Where the files that fail in most ways first do so, each with a test of that file."""
+    if not suite(context):
+        return nothing_found(context, False, "", NO_TESTS)
+    failing = [(file.path, lines) for file in context.syntax.select("source") if (lines := failure_lines(file))]
+    places = []
+    for path, lines in sorted(sorted(failing, key=lambda entry: -len(entry[1]))[:STARTS]):
+        tests = reach_of_tests(context).direct.get(path, ())
+        places.append(
+            Place(path, lines[0], note=f"Its tests: {', '.join(tests[:3])}." if tests else "No test imports it.")
+        )
+    return found("The code fails on purpose at these places.", [*places, *first_expected_errors(context)[:2]])

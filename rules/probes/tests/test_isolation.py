@@ -1,0 +1,185 @@
+"""Tests that silence others, or depend on the clock, the network or each other."""
+
+import ipaddress
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from repojudge.results.verdict import count
+from repojudge.rules.probe import Observation, Place, ProbeContext, found, probe
+from repojudge.rules.probes.architecture.shared_state import MUTATORS
+from repojudge.rules.probes.reading import nothing_found
+from repojudge.rules.probes.tests.suite import (
+    NO_TESTS,
+    between,
+    calls_meaning,
+    case_at,
+    files_with_tests,
+    meaning,
+    size_of,
+    suite,
+)
+from repojudge.source.syntax.facts import Call, FileFacts, Value
+
+CAN_FOCUS = ("javascript", "typescript", "php")
+HOST = re.compile(r"(?:[a-z][\w+:]*://(?:[^/@\s]*@)?)?([\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#]|\Z)")
+NOT_ROUTABLE = re.compile(r"(.*\.)?(localhost|test|invalid|example|local|localdomain)")
+BY_HOST_NAME = re.compile(r"(?i)socket|smtp|ftp|connection|dial|lookup|byname|fsock")
+RESETS = re.compile(
+    r"(?i)(.*\.)?(set_?up|tear_?down|before_?each|after_?each|before|after|setup_method|teardown_method|Cleanup|addCleanup|fixture)"
+)
+
+
+def in_tests(
+    context: ProbeContext, find: Callable[[FileFacts], Iterable[Place]], fault: str, sound: str
+) -> Observation:
+    files = files_with_tests(context)
+    if places := [place for file in files for place in find(file)]:
+        return found(fault, places)
+    return nothing_found(context, bool(files), f"{sound} in {count(size_of(context), 'test')}.", NO_TESTS)
+
+
+def at(file: FileFacts, call: Call, note: str, rank: float = 0) -> Place:
+    return Place(file.path, call.line, note=note, rank=rank)
+
+
+@probe
+def focused(context: ProbeContext) -> Observation:
+    files = files_with_tests(context)
+    if files and not any(file.language in CAN_FOCUS for file in files):
+        return nothing_found(context, False, "", "These test frameworks have no way to focus a test.")
+
+    def find(file: FileFacts) -> Iterator[Place]:
+        for call in calls_meaning(file, "focus"):
+            # A function of the project's own may be called `fit`; a test has a title.
+            if call.name not in ("fit", "fdescribe") or (call.arguments and call.arguments[-1].kind == "function"):
+                yield at(file, call, "While this is here, the other tests do not run.")
+
+    return in_tests(context, find, "A focused test keeps the others from running.", "None is focused")
+
+
+def gives_reason(file: FileFacts, call: Call) -> bool:
+    """A comment beside it will do, and so will a condition."""
+    titled = any(value.kind == "function" for value in call.arguments) or call.name == "each"
+    stated = not titled and any(value.kind != "string" or value.text.strip() for value in call.arguments)
+    comments = between(file.comments, call.line - 10, call.line + titled)
+    noted = any(comment.end_line >= call.line - 1 and not comment.doc for comment in comments)
+    return stated or noted or "branch" in call.within or "catch" in call.within
+
+
+@probe
+def silent_skips(context: ProbeContext) -> Observation:
+    def find(file: FileFacts) -> Iterator[Place]:
+        return (
+            at(file, call, "Skipped with no reason.")
+            for call in calls_meaning(file, "skip")
+            if not gives_reason(file, call)
+        )
+
+    return in_tests(context, find, "Tests are skipped with no reason given.", "No skip lacks a reason")
+
+
+def duration(call: Call) -> Value | None:
+    return next((value for value in reversed(call.arguments) if value.kind != "function"), None)
+
+
+@probe
+def sleeps(context: ProbeContext) -> Observation:
+    def find(file: FileFacts) -> Iterator[Place]:
+        for call in () if calls_meaning(file, "fake_clock") else calls_meaning(file, "sleep"):
+            length = duration(call)
+            timer = call.name == "setTimeout" and len(call.arguments) < 2 and "timers" not in call.callee
+            if length and length.text != "0" and length.kind != "string" and not timer:
+                own_body = (case := case_at(context, file.path, call.line)) and case.function is file.function_at(
+                    call.function
+                )
+                yield at(
+                    file, call, "It waits for a fixed time.", bool(case) + bool(own_body) - 2 * ("loop" in call.within)
+                )
+
+    return in_tests(context, find, "Tests wait for a fixed time.", "No fixed wait")
+
+
+def real_host(call: Call) -> str | None:
+    for value in call.arguments[:2]:
+        match = HOST.match(value.text) if value.kind in ("string", "built") else None
+        if match and ("://" in value.text or BY_HOST_NAME.search(call.callee)) and not NOT_ROUTABLE.fullmatch(match[1]):
+            try:
+                address = ipaddress.ip_address(match[1])
+            except ValueError:
+                return match[1]
+            return None if address.is_loopback or address.is_unspecified else match[1]
+    return None
+
+
+@probe
+def real_hosts(context: ProbeContext) -> Observation:
+    def find(file: FileFacts) -> Iterator[Place]:
+        if not any(meaning(file.language, "fake_network")(item.module) for item in file.imports):
+            for call in calls_meaning(file, "network"):
+                if host := real_host(call):
+                    yield at(file, call, f"{call.callee} is given the host {host}.", rank="example." not in host)
+
+    return in_tests(context, find, "Tests seem to reach hosts outside this machine.", "No call names an outside host")
+
+
+def shared_writes(context: ProbeContext, file: FileFacts) -> Iterator[tuple[str, int]]:
+    """Each variable that a test changes but does not own, with the line."""
+    own: dict[str, list[int]] = {}
+    for item in file.assignments:
+        if (
+            item.target.isidentifier()
+            and (item.modifiers or item.function < 0)
+            and not case_at(context, file.path, item.line)
+        ):
+            own.setdefault(item.target, []).append(item.line)
+    local = {
+        (item.target, case_at(context, file.path, item.line))
+        for item in file.assignments
+        if item.modifiers and item.target in own
+    }
+    fields = {item.target for item in file.assignments if item.scope == "instance"}
+    writes = [
+        (re.sub(r"\A(self|static|cls)\.", "", item.target), item.line)
+        for item in file.assignments
+        if not item.modifiers and item.scope != "instance"
+    ]
+    writes += [
+        (call.callee.rpartition(".")[0], call.line)
+        for call in file.calls
+        if call.name in MUTATORS and call.name != "set"
+    ]
+    for target, line in writes:
+        name = re.split(r"[.\[]", target)[0]
+        if (
+            name in own
+            and name not in fields
+            and line not in own[name]
+            and (name, case_at(context, file.path, line)) not in local - {(name, None)}
+        ):
+            yield name, line
+
+
+def order_leads(context: ProbeContext, file: FileFacts) -> Iterator[Place]:
+    yield from (at(file, call, "It fixes the order of the tests.", 1) for call in calls_meaning(file, "ordering")[:1])
+    if len(suite(context)[file.path]) < 2:
+        return
+    writes = sorted(shared_writes(context, file), key=lambda write: write[1])
+    first: dict[str, int] = {}
+    reset = set()
+    for name, line in writes:
+        if case_at(context, file.path, line):
+            first.setdefault(name, line)
+        elif (function := file.enclosing(line)) and any(
+            map(RESETS.fullmatch, (function.name, function.passed_to, *(call.name for call in function.decorators)))
+        ):
+            reset.add(name)
+    for name in sorted(first.keys() - reset):
+        yield Place(file.path, first[name], note=f"A test changes `{name}`, which the other tests share.")
+
+
+@probe
+def order_dependence(context: ProbeContext) -> Observation:
+    fault = "Tests share state or have a fixed order."
+    return in_tests(
+        context, lambda file: order_leads(context, file), fault, "No fixed order or changed shared variable"
+    )
