@@ -14,15 +14,10 @@ from repojudge.rules.registry import options_of
 _KINDS = {"code": "decided by code", "lead": "code finds leads, a model judges them", "judged": "judged by a model"}
 
 
-def rule_table(pack: Pack) -> Iterator[str]:
-    rows = [("RULE", "PASS", "SEVERITY", "CHECKS", "TITLE")]
-    for rule in pack.rules:
-        kinds = [check.kind for check in rule.checks]
-        checks = ", ".join(f"{kinds.count(kind)} {kind}" for kind in ("code", "lead", "judged") if kind in kinds)
-        rows.append((rule.id, rule.pass_id, rule.severity, checks, " ".join(rule.title.split())))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+def rule_row(rule: Rule) -> tuple[str, ...]:
+    kinds = [check.kind for check in rule.checks]
+    checks = ", ".join(f"{kinds.count(kind)} {kind}" for kind in ("code", "lead", "judged") if kind in kinds)
+    return rule.id, rule.pass_id, rule.severity, checks, rule.title
 
 
 def rule_page(rule: Rule) -> Iterator[str]:

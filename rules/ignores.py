@@ -5,28 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ast_grep_py import SgRoot
-
-from repojudge.source.snapshot import Snapshot
+from repojudge.source.snapshot import Snapshot, snapshot_of
+from repojudge.source.syntax import FileFacts, index_syntax
 
 _IGNORE = re.compile(r"repojudge: ?ignore ?\[([^\]\n]{1,500})\]", re.IGNORECASE)
 _OPENERS = " \t#/*-;!<{%"
 _CLOSERS = ("*/}", "*/", "-->", "?>", "#}")
 
-_GRAMMARS = {
-    "python": ".py .pyi .pyw", "tsx": ".tsx", "typescript": ".ts .mts .cts", "javascript": ".js .jsx .mjs .cjs",
-    "go": ".go", "java": ".java", "php": ".php .phtml .inc", "bash": ".sh .bash", "ruby": ".rb",
-    "rust": ".rs", "c": ".c .h", "cpp": ".cc .cpp .hpp", "csharp": ".cs", "kotlin": ".kt .kts", "css": ".css",
-}  # fmt: skip
-_GRAMMAR_OF = {suffix: grammar for grammar, suffixes in _GRAMMARS.items() for suffix in suffixes.split()}
-
-# With no grammar: what opens a comment, by suffix. Anything else is taken to use `#`, as most configuration does.
-_MARKUP = ("<!--",)
-_MARKERS = {
-    ".md": _MARKUP, ".markdown": _MARKUP, ".mdx": _MARKUP, ".xml": _MARKUP, ".rst": ("..",), ".sql": ("--", "/*"),
-    ".html": (*_MARKUP, "{#", "//"), ".vue": (*_MARKUP, "//"), ".svelte": (*_MARKUP, "//"), ".json": (),
-    ".gradle": ("//",), ".mod": ("//",), ".ini": ("#", ";"), ".cfg": ("#", ";"),
-}  # fmt: skip
+# For files that we do not parse: what opens a comment. Any other is taken to use `#`, as most configuration does.
+_SUFFIXES = {
+    ("<!--",): ".md .markdown .mdx .xml .csproj",
+    ("<!--", "{#", "//"): ".html .htm .jinja .j2 .twig .jsp .vue .svelte",
+    ("//", "/*"): ".c .h .cc .cpp .hpp .cs .rs .kt .kts .scala .swift .dart .gradle .groovy .mod .css .scss .jsonc",
+    ("--", "/*"): ".sql",
+    ("#", ";"): ".ini .cfg",
+    ("..",): ".rst",
+    (): ".json",
+}
+_MARKERS = {suffix: markers for markers, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _QUOTED = re.compile(r"(?s)(`{3,}+|~{3,}+|\"{3}|'{3}).*?(?:\1|\Z)|\"[^\"\n]*\"|(?<!\w)'[^'\n]*'|`[^`\n]*`")
 
 
@@ -41,16 +37,21 @@ class IgnoreComment:
 
 
 def ignore_comments(snapshot: Snapshot) -> Iterator[IgnoreComment]:
-    for file in snapshot.select("source", "test", "docs", "config", "example"):
-        text = snapshot.text(file.path)
-        if "repojudge:" in text.lower() and _IGNORE.search(text):
-            yield from _in_file(file.path, text, _GRAMMAR_OF.get(PurePosixPath(file.path).suffix.lower()))
+    files = snapshot.select("source", "test", "docs", "config", "example")
+    texts = {file.path: snapshot.text(file.path) for file in files}
+    texts = {path: text for path, text in texts.items() if "repojudge:" in text.lower() and _IGNORE.search(text)}
+    syntax = index_syntax(snapshot_of(texts)) if texts else None
+    for path, text in texts.items():
+        facts = syntax.facts(path) if syntax else None
+        yield from _in_file(
+            path, text.split("\n"), list(_parsed_comments(facts) if facts else _marked_comments(path, text))
+        )
 
 
-def _in_file(path: str, text: str, grammar: str | None) -> Iterator[IgnoreComment]:
-    lines = text.split("\n")
-    comments = list(_parsed_comments(text, grammar) if grammar else _marked_comments(path, text))
-    alone = {number for number, comment in comments if lines[number - 1].strip().strip("{}") == comment.strip()}
+def _in_file(path: str, lines: Sequence[str], comments: Sequence[tuple[int, str]]) -> Iterator[IgnoreComment]:
+    alone = {
+        number for number, comment in comments if lines[number - 1].lstrip(" \t{").startswith(comment.strip(" \t{"))
+    }
     next_code = _next_code_lines(lines, alone)
     for number, comment in comments:
         if match := _IGNORE.search(comment):
@@ -73,11 +74,10 @@ def _next_code_lines(lines: Sequence[str], comment_lines: set[int]) -> dict[int,
     return covered
 
 
-def _parsed_comments(text: str, grammar: str) -> Iterator[tuple[int, str]]:
-    kinds = ("line_comment", "block_comment") if grammar in ("java", "rust") else ("comment",)
-    kinds = ("line_comment", "multiline_comment") if grammar == "kotlin" else kinds
-    for node in SgRoot(text, grammar).root().find_all(any=[{"kind": kind} for kind in kinds]):
-        yield from enumerate(node.text().rstrip("\n").split("\n"), node.range().start.line + 1)
+def _parsed_comments(facts: FileFacts) -> Iterator[tuple[int, str]]:
+    for comment in facts.comments:
+        if not comment.doc:
+            yield from enumerate(comment.text.rstrip("\n").split("\n"), comment.line)
 
 
 def _marked_comments(path: str, text: str) -> Iterator[tuple[int, str]]:

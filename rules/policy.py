@@ -23,13 +23,20 @@ POLICY_FILES = (".repojudge.yaml", ".repojudge.yml")
 _SLIP = 0.8
 
 
+def _iso_date(written: object) -> date:
+    try:
+        return date.fromisoformat(str(written))
+    except ValueError:
+        raise ValueError("write a date as YYYY-MM-DD") from None
+
+
 class WaiverEntry(Spec):
     """Sets findings aside. They stay in the result, with the reason."""
 
     rule: Text = Field(description="A rule's ID, or `rule/check`.")
     reason: Text
     files: Texts = Field(default=(), description="Globs in .gitignore syntax. Without any, the whole repository.")
-    expires: Annotated[date, BeforeValidator(str)] | None = Field(
+    expires: Annotated[date, BeforeValidator(_iso_date)] | None = Field(
         default=None, description="The last day on which it holds, in UTC."
     )
 

@@ -92,9 +92,10 @@ def _check_search(spec: ProbeSpec) -> None:
     check_globs(spec.files, "files")
     if spec.regex:
         compiled(spec.regex)
+    if spec.language and spec.language not in LANGUAGES:
+        hint = suggestion(spec.language, LANGUAGES)
+        raise Mistake(f"`{spec.language}` cannot be parsed; `files` and `regex` work on any. {hint}", "language")
     if spec.pattern and spec.language:
-        if spec.language not in LANGUAGES:
-            raise Mistake(f"`{spec.language}` cannot be parsed. {suggestion(spec.language, LANGUAGES)}", "language")
         try:
             check_pattern(spec.language, spec.pattern)
         except UsageError as error:

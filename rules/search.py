@@ -3,24 +3,22 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 
-import pathspec
 import regex
 
 from repojudge import limits
 from repojudge.results.verdict import count
 from repojudge.rules.model import Mistake, ProbeSpec
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed
+from repojudge.source.globs import globs
 from repojudge.source.snapshot import File, Snapshot
 
 _NOT_WRITTEN_HERE = ("generated", "vendored", "binary")
 
 
-def check_globs(globs: Iterable[str], *keys: str | int) -> None:
-    for index, glob in enumerate(globs):
-        try:
-            pathspec.GitIgnoreSpec.from_lines([glob])
-        except (ValueError, regex.error):
-            raise Mistake(f"`{glob}` is not a glob. Write it as in .gitignore.", *keys, index) from None
+def check_globs(written: Iterable[str], *keys: str | int) -> None:
+    for index, glob in enumerate(written):
+        if not globs([glob]).patterns:
+            raise Mistake(f"`{glob}` is not a glob. Write it as in .gitignore.", *keys, index)
         if regex.search(r"\{[^{}]*,[^{}]*\}", glob):
             raise Mistake(f"braces in `{glob}` are not expanded. List each glob: ['*.js', '*.ts'].", *keys, index)
         if glob.startswith(("./", "../")):
@@ -57,9 +55,9 @@ def search(spec: ProbeSpec, context: ProbeContext) -> Observation:
 
 def _files(spec: ProbeSpec, snapshot: Snapshot) -> list[File]:
     """Unless `kinds` says otherwise: production code, or with globs whatever they match that has text to search."""
-    globs = ("*", *spec.files) if all(glob.startswith("!") for glob in spec.files) else spec.files
-    files = [file for file in snapshot.glob(*globs) if spec.language in (None, file.language)]
-    if spec.kinds or globs != spec.files:
+    patterns = ("*", *spec.files) if all(glob.startswith("!") for glob in spec.files) else spec.files
+    files = [file for file in snapshot.glob(*patterns) if spec.language in (None, file.language)]
+    if spec.kinds or patterns != spec.files:
         return [file for file in files if file.kind in (spec.kinds or ("source",))]
     return [file for file in files if file.kind not in _NOT_WRITTEN_HERE or not (spec.regex or spec.pattern)]
 

@@ -1,17 +1,15 @@
 """Applies a policy's waivers to results, and reports those that did nothing."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
-
-import pathspec
 
 from repojudge.results import CheckResult, Evidence, Lead, PolicyReport, RuleResult, Waived
 from repojudge.results.verdict import count
 from repojudge.rules.layout import builtin_rule_ids
 from repojudge.rules.mistakes import nearest, suggestion
 from repojudge.rules.policy import Policy, Waiver
+from repojudge.source.globs import globs
 from repojudge.source.snapshot import Snapshot
 
 
@@ -78,13 +76,8 @@ class _Index:
             if finding and (finding.path, line) in self._comments:
                 return self._comments[finding.path, line]
         return next(
-            (w for w in self._entries if not w.files or (finding and _globs(w.files).match_file(finding.path))), None
+            (w for w in self._entries if not w.files or (finding and globs(w.files).match_file(finding.path))), None
         )
-
-
-@functools.lru_cache(maxsize=1024)
-def _globs(files: tuple[str, ...]) -> pathspec.GitIgnoreSpec:
-    return pathspec.GitIgnoreSpec.from_lines(files)
 
 
 def policy_report(

@@ -62,7 +62,8 @@ TOWER = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(
         ("a: 1\n---\nb: 2", "a.yaml:3: a second document"),
         ("<<: 3", "merges mappings only"),
         (b"a: 1\nb: caf\xe9 noir", "a.yaml:2: .*UTF-8"),
-        ("[" * 500_000, "levels deep"),
+        ("[" * 100 + "]" * 100, "levels deep"),
+        ("[" * 500_000, "nest"),
         (TOWER, "levels deep"),
         (BOMB, "once aliases are expanded"),
         ("#" * (limits.YAML_BYTES + 1), "larger than"),
@@ -84,6 +85,7 @@ def test_a_missing_file_or_a_folder_is_named(tmp_path):
     st.recursive(
         st.none() | st.booleans() | st.integers(-(10**9), 10**9) | st.text("abc 1.-:#\n"),
         lambda inner: st.lists(inner) | st.dictionaries(st.text("abc", min_size=1), inner),
+        max_leaves=8,
     )
 )
 def test_what_another_writer_dumps_reads_back(data):

@@ -137,8 +137,8 @@ def test_a_budget_stops_it_and_the_same_command_pays_only_for_the_rest(calibrate
 
 def test_a_provider_that_refuses_the_key_measures_nothing(calibrate, provider):
     provider.script = lambda request: error(401)
-    code, result, _ = calibrate("--concurrency", 1)
-    assert (code, result["errors"], result["correct"], len(provider.requests)) == (3, 12, 0, 1)
+    code, result, _ = calibrate()
+    assert (code, result["errors"], result["correct"], result["error_kinds"]) == (3, 12, 0, {"authentication": 12})
 
 
 def test_fields_are_compared_with_their_labels(cli, provider, make_repo):

@@ -95,18 +95,24 @@ def test_a_wrong_total_shows_its_working_and_waits_for_approval():
 @pytest.mark.parametrize(
     ("text", "fields", "status"),
     [
-        *((text, {"total": "1234567.50"}, "pass") for text in ("1,234,567.50", "1.234.567,50", "1 234 567,5", "1'234'567.50", "12,34,567.50")),
+        *(
+            (text, {"total": "1234567.50"}, "pass")
+            for text in ("1,234,567.50", "1.234.567,50", "1 234 567,5", "1'234'567.50", "12,34,567.50")
+        ),
         ("Total 1,250 of which tax 20.50", {"total": "1.25"}, "fail"),
         ("Total 120.00", {"total": "20.00"}, "fail"),
         ("Credit (45.00)", {"total": "-45.00"}, "pass"),
-        *((text, {"due_date": "2026-04-03"}, "pass") for text in ("3 avril 2026", "April 3rd, 2026", "3-Apr-26", "2026/4/3", "2026年4月3日")),
+        *(
+            (text, {"due_date": "2026-04-03"}, "pass")
+            for text in ("3 avril 2026", "April 3rd, 2026", "3-Apr-26", "2026/4/3", "2026年4月3日")
+        ),
         ("3 March 2026", {"due_date": "2026-04-03"}, "fail"),
         ("Issued 03/04/2026, due 17/04/2026", {"issue_date": "2026-03-04"}, "fail"),
         ("Issued 2026-03-04, net 30", {"due_date": "2026-04-03"}, "fail"),
         ("ACME\n  Ltd no. 2026-88", {"supplier": "Acme Ltd", "number": "2026-88"}, "pass"),
         ("Invoice INV0042", {"number": "43"}, "fail"),
     ],
-)  # fmt: skip
+)
 def test_a_value_that_the_source_does_not_say_is_caught(text, fields, status):
     assert invoice_checks(text, **fields)["nothing-guessed"].status == status
 

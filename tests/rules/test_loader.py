@@ -41,11 +41,23 @@ SUM = "    probe:\n      builtin: fields.adds_up\n      options:\n        equals
 FIELDS = "fields: {total: decimal, net: decimal, name: text}"
 MISTAKES = {
     "key": ({"a.yaml": rule("a", "severty: minor")}, "a.yaml:6: unknown key `severty`. Did you mean `severity`?"),
-    "required key": ({"a.yaml": rule("a").replace("expect", "expct")}, "a.yaml:5: unknown key `expct`. Did you mean `expect`?"),
+    "required key": (
+        {"a.yaml": rule("a").replace("expect", "expct")},
+        "a.yaml:5: unknown key `expct`. Did you mean `expect`?",
+    ),
     "probe key": (probe("{regexp: x, must: match}"), "a.yaml:6: unknown key `regexp`. Did you mean `regex`?"),
-    "field key": ({"a.yaml": rule("a", "fields:\n  x: {type: list, items: {type: text, mx: 3}}")}, "a.yaml:7: unknown key `mx`. Did you mean `max`?"),
-    "pack key": ({"a.yaml": rule("a"), "pack.yaml": "gate:\n  min_scor: 5"}, "pack.yaml:2: unknown key `min_scor`. Did you mean `min_score`?"),
-    "choice": ({"a.yaml": rule("a", "severity: critcal")}, "a.yaml:6: `severity` cannot be `critcal`. Did you mean `critical`?"),
+    "field key": (
+        {"a.yaml": rule("a", "fields:\n  x: {type: list, items: {type: text, mx: 3}}")},
+        "a.yaml:7: unknown key `mx`. Did you mean `max`?",
+    ),
+    "pack key": (
+        {"a.yaml": rule("a"), "pack.yaml": "gate:\n  min_scor: 5"},
+        "pack.yaml:2: unknown key `min_scor`. Did you mean `min_score`?",
+    ),
+    "choice": (
+        {"a.yaml": rule("a", "severity: critcal")},
+        "a.yaml:6: `severity` cannot be `critcal`. Did you mean `critical`?",
+    ),
     "far choice": ({"a.yaml": rule("a", "severity: high")}, "Choose from: critical, major, minor."),
     "missing": ({"a.yaml": "id: a\nchecks: [{id: b, expect: c}]"}, "a.yaml:1: `title` is missing"),
     "no checks": ({"a.yaml": "id: a\ntitle: b\nchecks: []"}, "a.yaml:3: a rule needs at least one check"),
@@ -56,32 +68,75 @@ MISTAKES = {
     "duplicate check": ({"a.yaml": rule("a", "  - {id: one, expect: x}")}, "a.yaml:6: duplicate check ID `one`"),
     "duplicate rule": ({"a.yaml": rule("a"), "b.yaml": rule("a")}, "b.yaml:1: duplicate rule ID `a`, first given at"),
     "duplicate pass": ({"a.yaml": rule("a"), "pack.yaml": "passes:\n- x\n- x"}, "pack.yaml:3: duplicate pass ID `x`"),
-    "needs": ({"a.yaml": rule("alpha"), "b.yaml": rule("b", "needs:\n- alpah")}, "b.yaml:7: `needs` names `alpah`, which is not a rule of this pack. Did you mean `alpha`?"),
+    "needs": (
+        {"a.yaml": rule("alpha"), "b.yaml": rule("b", "needs:\n- alpah")},
+        "b.yaml:7: `needs` names `alpah`, which is not a rule of this pack. Did you mean `alpha`?",
+    ),
     "needs built-in": ({"a.yaml": rule("a", "needs: sql-injection")}, "add `--rules builtin`"),
     "needs itself": ({"a.yaml": rule("a", "needs: [a]")}, "a.yaml:6: `a` needs itself"),
-    "cycle": ({f"{a}.yaml": rule(a, f"needs: [{b}]") for a, b in ("ab", "bc", "ca")}, "a.yaml:6: the rules wait for each other in a cycle: a -> b -> c -> a"),
-    "cycle with passes": ({"pack.yaml": "passes: [x, {id: y, after: x}]", "a.yaml": rule("a", "pass: y"), "b.yaml": rule("b", "pass: x\nneeds: a")}, "b.yaml:7: the rules wait for each other"),
-    "pass cycle": ({"pack.yaml": "passes:\n- {id: x, after: x}", "a.yaml": rule("a")}, "pack.yaml:2: the passes form a cycle: x -> x"),
-    "pass": ({"pack.yaml": "passes: [survey]", "a.yaml": rule("a", "pass: survy")}, "a.yaml:6: pack.yaml declares no pass `survy`. Did you mean `survey`?"),
-    "after": ({"pack.yaml": "passes:\n- one\n- {id: two, after: on}", "a.yaml": rule("a")}, "pack.yaml:3: there is no pass `on`. Did you mean `one`?"),
-    "prose condition": ({"a.yaml": rule("a", "applies_when: there is a server")}, "a.yaml:6: bad value for `applies_when`: give globs"),
+    "cycle": (
+        {f"{a}.yaml": rule(a, f"needs: [{b}]") for a, b in ("ab", "bc", "ca")},
+        "a.yaml:6: the rules wait for each other in a cycle: a -> b -> c -> a",
+    ),
+    "cycle with passes": (
+        {
+            "pack.yaml": "passes: [x, {id: y, after: x}]",
+            "a.yaml": rule("a", "pass: y"),
+            "b.yaml": rule("b", "pass: x\nneeds: a"),
+        },
+        "b.yaml:7: the rules wait for each other",
+    ),
+    "pass cycle": (
+        {"pack.yaml": "passes:\n- {id: x, after: x}", "a.yaml": rule("a")},
+        "pack.yaml:2: the passes form a cycle: x -> x",
+    ),
+    "pass": (
+        {"pack.yaml": "passes: [survey]", "a.yaml": rule("a", "pass: survy")},
+        "a.yaml:6: pack.yaml declares no pass `survy`. Did you mean `survey`?",
+    ),
+    "after": (
+        {"pack.yaml": "passes:\n- one\n- {id: two, after: on}", "a.yaml": rule("a")},
+        "pack.yaml:3: there is no pass `on`. Did you mean `one`?",
+    ),
+    "prose condition": (
+        {"a.yaml": rule("a", "applies_when: there is a server")},
+        "a.yaml:6: bad value for `applies_when`: give globs",
+    ),
     "no must": (probe("{files: '*.pem'}"), "a.yaml:6: say what passes"),
     "regex": (probe("{regex: '(a', must: match}"), "a.yaml:6: not a valid regex"),
     "braces": (probe("{files: '*.{js,ts}', must: match}"), "a.yaml:6: braces"),
     "language": (probe("{pattern: f(), language: pyton, must: match}"), "Did you mean `python`?"),
     "language of a regex": (probe("{regex: x, language: pyton, must: match}"), "Did you mean `python`?"),
-    "pattern": (probe("{pattern: 'f(((', language: python, must: match}"), "a.yaml:6: "),
-    "probe": (probe("{builtin: fields.add_up}"), "a.yaml:6: there is no built-in probe `fields.add_up`. Did you mean `fields.adds_up`?"),
+    "pattern": (probe("{pattern: 'a; b', language: python, must: match}"), "a.yaml:6: "),
+    "probe": (
+        probe("{builtin: fields.add_up}"),
+        "a.yaml:6: there is no built-in probe `fields.add_up`. Did you mean `fields.adds_up`?",
+    ),
     "other module": (probe("{builtin: os.system}"), "there is no built-in probe `os.system`"),
-    "option": ({"a.yaml": rule("a", FIELDS, SUM.format("ad: [net]"))}, "a.yaml:10: `fields.adds_up` has no option `ad`. Did you mean `add`?"),
-    "option missing": ({"a.yaml": rule("a", FIELDS, SUM.format(""))}, "a.yaml:7: `fields.adds_up` needs the option `add`"),
-    "option's field": ({"a.yaml": rule("a", FIELDS, SUM.format("add: [nett]"))}, "a.yaml:10: bad value for `add`: there is no field `nett`. Did you mean `net`?"),
-    "option's type": ({"a.yaml": rule("a", FIELDS, SUM.format("add: [name]"))}, "`name` is text, and must be decimal or integer"),
+    "option": (
+        {"a.yaml": rule("a", FIELDS, SUM.format("ad: [net]"))},
+        "a.yaml:10: `fields.adds_up` has no option `ad`. Did you mean `add`?",
+    ),
+    "option missing": (
+        {"a.yaml": rule("a", FIELDS, SUM.format(""))},
+        "a.yaml:7: `fields.adds_up` needs the option `add`",
+    ),
+    "option's field": (
+        {"a.yaml": rule("a", FIELDS, SUM.format("add: [nett]"))},
+        "a.yaml:10: bad value for `add`: there is no field `nett`. Did you mean `net`?",
+    ),
+    "option's type": (
+        {"a.yaml": rule("a", FIELDS, SUM.format("add: [name]"))},
+        "`name` is text, and must be decimal or integer",
+    ),
     "enum": ({"a.yaml": rule("a", "fields: {x: enum}")}, "a.yaml:6: `type: enum` needs `values`"),
     "bounds": ({"a.yaml": rule("a", "fields: {x: {type: integer, min: 3, max: 1}}")}, "`min` is greater than `max`"),
-    "override": ({"a.yaml": rule("alpha"), "pack.yaml": "overrides:\n  alpha:\n    checks:\n      onee: off"}, "pack.yaml:4: `alpha` has no check `onee`. Did you mean `one`?"),
+    "override": (
+        {"a.yaml": rule("alpha"), "pack.yaml": "overrides:\n  alpha:\n    checks:\n      onee: off"},
+        "pack.yaml:4: `alpha` has no check `onee`. Did you mean `one`?",
+    ),
     "no rule": ({"README.md": "x"}, "holds no rule file"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("files", "message"), MISTAKES.values(), ids=MISTAKES)
@@ -120,7 +175,7 @@ def test_skipping_a_pass_keeps_the_order_of_the_rest(load):
 def test_selection_takes_rules_and_passes_and_refuses_what_selects_nothing(load):
     pack = load(PASSES)
     assert [chosen.id for chosen in select(pack, ["first", "a"], ["d"]).rules] == ["c", "a"]
-    with pytest.raises(UsageError, match="--skip: there is no rule or pass `secnd`. Did you mean `second`"):
+    with pytest.raises(UsageError, match=r"--skip: there is no rule or pass `secnd`\. Did you mean `second`"):
         select(pack, [], ["secnd"])
     with pytest.raises(UsageError, match="No rule is left"):
         select(pack, ["a"], ["third"])

@@ -14,7 +14,8 @@ from repojudge.source.snapshot import snapshot_of
 IGNORE = "repojudge: ignore"
 TODAY = datetime.now(UTC).date()
 RULES = {
-    "a.yaml": "id: no-risky\ntitle: t\nchecks: [{id: calls, expect: e, probe: {files: '*', regex: 'risky\\(', must: not-match}}]",
+    "a.yaml": "id: no-risky\ntitle: t\n"
+    "checks: [{id: calls, expect: e, probe: {files: '*', regex: 'risky\\(', must: not-match}}]",
     "b.yaml": "id: owners\ntitle: t\nchecks: [{id: present, expect: e, probe: {files: CODEOWNERS, must: match}}]",
     "c.yaml": "id: vague\ntitle: t\nchecks: [{id: leads, expect: e, leads: {regex: maybe}}, {id: judged, expect: e}]",
 }
@@ -40,7 +41,8 @@ def run(pack):
 
 
 def test_a_policy_switches_rules_excludes_files_and_says_what_it_changed(run, pack):
-    text = "rules:\n  owners: off\n  no-risky: {severity: Minor}\n  vague: {checks: {judged: false}}\nexclude: old/\ngate: {min_score: 50}"
+    text = "rules:\n  owners: off\n  no-risky: {severity: Minor}\n  vague: {checks: {judged: false}}\n"
+    text += "exclude: old/\ngate: {min_score: 50}"
     files = {".repojudge.yml": "\ufeff" + text.replace("\n", "\r\n"), "old/a.py": "risky()", "b.py": "x = 1"}
     checks, report = run(files)
     assert {name: (check.status, check.severity) for name, check in checks.items()} == {

@@ -7,7 +7,8 @@ from repojudge.rules.trial import Trial
 from repojudge.source.snapshot import snapshot_of
 
 TREE = {
-    "shop/cart.py": '# Copyright\n# print(1)\nNOTE = "print(2)"\n\n\ndef show(cart):\n    print(\n        cart\n    )\n',
+    "shop/cart.py": '# Copyright\n# print(1)\nNOTE = "print(2)"\n\n\n'
+    "def show(cart):\n    print(\n        cart\n    )\n",
     "shop/tax.py": "RATE = 0.2\n",
     "tests/test_cart.py": "print(3)\n",
     "node_modules/left/index.js": "print(4)\n",

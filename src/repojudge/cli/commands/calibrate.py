@@ -8,8 +8,8 @@ import typer
 from typer import Option
 
 from repojudge.cli import options as flag
+from repojudge.cli.tables import print_json
 from repojudge.errors import RepojudgeError, UsageError
-from repojudge.report.plain import printable
 
 if TYPE_CHECKING:
     from repojudge.settings import Settings
@@ -43,9 +43,9 @@ def calibrate(
     config: flag.Config = None,
 ) -> None:
     """Measure a model on the rules' labelled examples. Run it again to go on after an interruption."""
+    from repojudge.cli.calibration import print_calibration
     from repojudge.settings import load_settings
     from repojudge.tasks.calibration.plan import plan_calibration
-    from repojudge.tasks.calibration.text import calibration_text
 
     if not 0 <= min_agreement <= 1:
         raise UsageError(f"--min-agreement is a rate from 0 to 1, such as 0.8, and not {min_agreement:g}.")
@@ -55,11 +55,10 @@ def calibrate(
         max_cost=max_cost, concurrency=concurrency, no_reuse=no_reuse or None,
     )  # fmt: skip
     result = _measure(settings, plan_calibration(settings, sample=sample, seed=seed, against=against), repeats)
-    typer.echo(
-        result.model_dump_json(indent=2, ensure_ascii=True)
-        if style == "json"
-        else printable("\n".join(calibration_text(result)))
-    )
+    if style == "json":
+        print_json(result.model_dump(mode="json"))
+    else:
+        print_calibration(result)
     if result.interruption:
         raise RepojudgeError(f"{result.interruption} The answers so far are stored: run the same command to go on.")
     if regression := _regression(result, min_agreement):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from repojudge.cli import options
+from repojudge.cli.tables import print_json, print_table
 from repojudge.errors import UsageError
 from repojudge.report.plain import printable
 
@@ -33,13 +34,13 @@ def list_rules(
     config: options.Config = None,
 ) -> None:
     """List the rules of a pack."""
-    from repojudge.rules.describe import rule_table
+    from repojudge.rules.describe import rule_row
 
     pack = _selected(_configured(rules, config), only)
     if style == "json":
-        _print_json([rule.model_dump(mode="json", by_alias=True) for rule in pack.rules])
+        print_json([rule.model_dump(mode="json", by_alias=True) for rule in pack.rules])
     else:
-        _print(rule_table(pack))
+        print_table(("rule", "pass", "severity", "checks", "title"), map(rule_row, pack.rules))
 
 
 @group.command()
@@ -54,7 +55,7 @@ def show(
     if not (rule := known.get(rule_id.partition("/")[0])):
         raise UsageError(f"There is no rule `{rule_id}`. {suggestion(rule_id, known)}")
     if style == "json":
-        _print_json(rule.model_dump(mode="json", by_alias=True))
+        print_json(rule.model_dump(mode="json", by_alias=True))
     else:
         _print(rule_page(rule))
 
@@ -75,7 +76,7 @@ def graph(
     pack = _selected(_configured(rules, config), only)
     if style == "json":
         before = predecessors(pack)
-        _print_json([{"id": rule.id, "pass": rule.pass_id, "predecessors": before[rule.id]} for rule in pack.rules])
+        print_json([{"id": rule.id, "pass": rule.pass_id, "predecessors": before[rule.id]} for rule in pack.rules])
     else:
         _print(graph_mermaid(pack) if style == "mermaid" else graph_text(pack))
 
@@ -190,7 +191,3 @@ def _selected(pack: "Pack", only: list[str] | None) -> "Pack":
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
         typer.echo(printable(line))
-
-
-def _print_json(value: object) -> None:
-    typer.echo(json.dumps(value, indent=2))

@@ -2,30 +2,29 @@
 
 from collections.abc import Iterator
 
-from repojudge.report.plain import one_line
+import typer
+
+from repojudge.cli.tables import print_table
+from repojudge.report.plain import one_line, printable
 from repojudge.report.wording import dollars
 from repojudge.results.verdict import count
 from repojudge.tasks.calibration.model import Calibration, Change, Figures
 
 _MISSES_SHOWN = 10
 _COLUMNS = ("RULE", "N", "AGREEMENT", "CONSTANT", "PRECISION", "RECALL", "ABSTAINED", "ERRORS", "INVENTED", "TOKENS")
+_LEGEND = "In brackets: 95% intervals. Precision and recall are those of `fail`. CONSTANT is the best constant answer."
 _OUTCOMES = {"better": "Better than", "worse": "Worse than", "no_clear_change": "Not clearly different from"}
 
 
-def calibration_text(result: Calibration) -> Iterator[str]:
-    yield f"{result.model}, prompt version {result.prompt_version}, on {count(result.examples, 'example')} of {result.pack}"
-    yield _conclusion(result)
-    if result.comparison:
-        yield _change(result.comparison)
-    yield ""
-    rows = [_COLUMNS, *(_row(name, figures) for name, figures in result.rules.items()), _row("all", result)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-    yield "In brackets: 95% intervals. Precision and recall are those of `fail`. CONSTANT is the best constant answer."
-    yield ""
-    yield from _totals(result)
-    yield from _misses(result)
+def print_calibration(result: Calibration) -> None:
+    heading = f"{result.model}, prompt version {result.prompt_version}, on {count(result.examples, 'example')} of {result.pack}"
+    _print(heading, _conclusion(result), *([_change(result.comparison)] if result.comparison else []), "")
+    print_table(_COLUMNS, (_row(name, figures) for name, figures in [*result.rules.items(), ("all", result)]))
+    _print(_LEGEND, "", *_totals(result), *_misses(result))
+
+
+def _print(*lines: str) -> None:
+    typer.echo(printable("\n".join(lines)))
 
 
 def _conclusion(result: Calibration) -> str:
