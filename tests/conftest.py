@@ -11,7 +11,12 @@ import pytest
 
 from repojudge.settings import load_settings
 
-pytest_plugins = ["tests.support.services", "tests.support.provider"]
+pytest_plugins = [
+    "tests.support.services",
+    "tests.support.provider",
+    "tests.support.evaluations",
+    "tests.support.processes",
+]
 
 # Prefect reads these when it is imported, which may be in any test.
 os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="repojudge-prefect-")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from itertools import takewhile
 
 from repojudge.results.findings import findings_in, identity, with_fingerprints
 from repojudge.results.model import CheckResult, Comparison, EvaluationResult, Evidence, Finding, RuleResult
@@ -53,7 +54,12 @@ def _marked(rule_id: str, check: CheckResult, old: CheckResult | None) -> tuple[
 
 
 def _surroundings(place: Evidence) -> str:
-    return "".join(place.context.text.split()) if place.context else ""
+    """The lines around the finding, up to a blank one on each side: what moves with it."""
+    if not place.context:
+        return ""
+    lines = ["".join(line.split()) for line in place.context.text.split("\n")]
+    at = place.start_line - place.context.start_line
+    return "\n".join([*takewhile(bool, reversed(lines[:at])), *takewhile(bool, lines[at:])])
 
 
 # Findings with the same text pair off by what else they share, best clue first, so that what is left over is the
