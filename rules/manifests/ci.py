@@ -17,7 +17,7 @@ from repojudge.rules.probe import Place, ProbeContext
 SYSTEMS = {
     "GitHub Actions": WORKFLOW,
     "GitLab CI": r"[^/]*\.gitlab-ci\.ya?ml|\.gitlab/ci/.+\.ya?ml",
-    "Azure Pipelines": r"(.*/)?\.?azure-pipelines[^/]*\.ya?ml|\.(azure-?pipelines|azuredevops|azure/pipelines|pipelines)/.+\.ya?ml",
+    "Azure Pipelines": r"((.*/)?\.?azure[-_]pipelines?[^/]*|\.(azure[-/]?|azuredevops/)?pipelines/.+)\.ya?ml",
     "CircleCI": r"\.circleci/[^/]+\.ya?ml|circle\.yml",
     "Jenkins": r"(.*/)?(jenkinsfile([._-][^/]*)?|[^/]+\.jenkinsfile)(?<!\.md)",
     "Travis CI": r"\.travis\.ya?ml",

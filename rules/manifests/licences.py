@@ -21,8 +21,8 @@ _WORD = re.compile(r"[a-z]+")
 _RESTRICTION = re.compile(
     r"\b((may|can|shall|must|will|do|does|is|are) (not|never|only)|cannot|shall|must|prohibit\w*|forbid\w*|restricted"
     r"|not (for|be|permitted|allowed)|no (one|person|part|use)|only (for|by|if|in)|(use|purposes?) only|agrees?"
-    r"|(non ?)?commercial\w*|commons clause|additional (terms?|conditions?|restrictions?|clauses?)|requires?|required to"
-    r"|pay|paid|fees?|royalt\w+|terminates?|revoked?|expires?|provided that|on condition|notwithstanding)\b"
+    r"|(non ?)?commercial\w*|commons clause|additional (terms?|conditions?|restrictions?|clauses?)|requires?"
+    r"|required to|pay|paid|fees?|royalt\w+|terminates?|revoked?|expires?|provided that|on condition|notwithstanding)\b"
 )
 # After a licence, milder wording is a term too, unless the sentence only says which licence applies.
 _TERM = re.compile(r"\b(you|licensees?|users?|anyone|may|should|not|never|only|except|permi\w+|use|rights? to)\b")
@@ -48,7 +48,7 @@ class _Short:
     """Terms that the template treats as optional."""
 
 
-_MIT = _Short(1, ("free of charge", "without restriction", "sublicense", "sell"))
+_MIT = _Short(1, ("free of charge", "without restriction", "sublicen", "sell"))
 _BSD = ("with or without modification", "of such damage")
 _SHORT = {"MIT": _MIT, "ISC": _Short(0, ()), "BSD-2-Clause": _Short(2, _BSD), "BSD-3-Clause": _Short(3, _BSD)}
 

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING
 
 from repojudge.rules.manifests.tree import COMMUNITY, PROSE, once, written
 from repojudge.rules.probe import ProbeContext
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 README = rf"{COMMUNITY}read[-_]?me([._-][a-z]{{2}}([-_][a-z]{{2,4}})?)?{PROSE}"
 
@@ -59,7 +61,10 @@ def read_page(context: ProbeContext, path: str, chars: int = _PAGE_CHARS) -> Pag
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown() -> "MarkdownIt":
+    # Imported here, so that commands which only list rules start quickly.
+    from markdown_it import MarkdownIt
+
     return MarkdownIt("commonmark").enable("table").disable("emphasis")
 
 
@@ -79,7 +84,7 @@ def _read_markdown(page: Page, lines: Sequence[str]) -> None:
             _read_inline(page, token.children or [], first)
 
 
-def _read_inline(page: Page, tokens: Sequence[Token], line: int) -> None:
+def _read_inline(page: Page, tokens: Sequence["Token"], line: int) -> None:
     for token in tokens:
         if token.type in ("link_open", "image"):
             page.links.append(Span(str(token.attrs.get("href", token.attrs.get("src"))), line))

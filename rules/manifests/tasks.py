@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from repojudge.rules.manifests.packages import all_manifests
 from repojudge.rules.manifests.tree import is_own, line_of, named, once
@@ -13,6 +14,8 @@ MAKEFILE = r"(.*/)?((gnu)?makefile|[^/]+\.mk)"
 _JUSTFILE = r"\.?justfile"
 _RULE = re.compile(r"@?([^\s:=#][^:=#]*)::?(?![:=])([^#;]*)(?:;(.*))?")
 _RUNNER_OF = {"node": "npm", "php": "composer"}
+_RUNNERS = frozenset({"make", "npm", "yarn", "pnpm", "bun", "composer", "turbo", "lerna"})
+_WRAPPERS = frozenset({"nyc", "c8", "npx", "corepack", "dotenv", "timeout", "uv", "poetry", "pipenv", "pdm"})
 _OPTIONS_WITH_VALUE = frozenset({"-C", "-f", "-j", "-w", "-F", "--prefix", "--filter", "--workspace", "--cwd", "--dir"})
 
 
@@ -57,7 +60,9 @@ def _recipes(runner: str, path: str, lines: Sequence[str]) -> Iterator[tuple[str
     default: list[str] = [""]
     for number, line in enumerate(lines, 1):
         if line.startswith(("\t", " ")):
-            recipe = line.strip().lstrip("@-+").replace("$(MAKE)", "make")
+            recipe = line.strip().lstrip("@-+")
+            # Variables that name a program are nearly always named after it: $(MAKE), $(GO), $(PYTHON).
+            recipe = re.sub(r"\$[({](\w+)[)}]", lambda variable: variable[1].lower(), recipe)
             yield from ((name, Line(path, number, recipe)) for name in targets)
         elif (rule := _RULE.match(line)) and not line.startswith("."):
             targets, default = [*rule[1].split()[:20], *default], []
@@ -66,18 +71,20 @@ def _recipes(runner: str, path: str, lines: Sequence[str]) -> Iterator[tuple[str
 
 
 def task_calls(words: Sequence[str]) -> list[TaskCall]:
-    """The tasks that one command starts."""
+    """The tasks that one command starts, also through a wrapper: `nyc npm test`, `poetry run make lint`."""
+    if words[0] in _WRAPPERS:
+        words = words[next((index for index, word in enumerate(words) if word in _RUNNERS), 0) :]
     program = words[0]
     plain = [
         word
-        for before, word in zip(words, words[1:], strict=False)
+        for before, word in pairwise(words)
         if not word.startswith("-") and "=" not in word and before not in _OPTIONS_WITH_VALUE
     ]
     if program in ("make", "gmake", "just"):
         return [TaskCall(program.removeprefix("g"), name, certain=True) for name in plain or [""]]
     if program in ("run-s", "run-p", "npm-run-all"):
         return [TaskCall("npm", name, certain=False) for name in plain]
-    if program not in ("npm", "yarn", "pnpm", "bun", "composer", "turbo", "lerna") or not plain:
+    if program not in _RUNNERS or not plain:
         return []
     runner = "composer" if program == "composer" else "npm"
     if plain[0] in ("run", "run-script"):

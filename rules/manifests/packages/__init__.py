@@ -11,7 +11,7 @@ from repojudge.rules.probe import ProbeContext
 
 __all__ = ["ECOSYSTEM_OF", "Dependency", "Ecosystem", "Manifest", "all_manifests", "manifests"]
 
-_REQUIREMENTS = r"([\w.-]*[-_.])?requirements([-_.][\w.-]*)?\.(txt|in|pip)|requirements/(?!README)[\w.-]+\.(txt|in)"
+_REQUIREMENTS = r"(([\w.-]*[-_.])?requirements([-_.][\w.-]*)?|requirements/(\w+/)?(?!README)[\w.-]+)\.(txt|in|pip)"
 _READERS: dict[str, tuple[Ecosystem, Callable[[ProbeContext, str], Manifest | None]]] = {
     r"pyproject\.toml": ("python", python.read_pyproject),
     r"setup\.cfg": ("python", python.read_setup_cfg),

@@ -9,7 +9,7 @@ from repojudge.rules.manifests.values import table, text
 from repojudge.rules.probe import ProbeContext
 
 _STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
-_COORDINATE = re.compile(r"""["']([\w.-]+:[\w.-]+)(?::([^"'\n]{0,80}))?["']""")
+_COORDINATE = re.compile(r"""["']([\w.-]+:[\w.-]+)(?::([^"'/\n]{0,80}))?["']""")
 _NAMED_COORDINATE = re.compile(r"""group *[:=] *["']([\w.-]+)["'], *name *[:=] *["']([\w.-]+)["']""")
 _PLUGIN = re.compile(r"""\b(?:id|plugin *[:=]|alias)[ (]*["']?([\w.-]+)|^[ `]*(checkstyle|pmd)\b""", re.MULTILINE)
 _VERSION = re.compile(r"""^version *=? *["']([^"'$\n]+)["']""", re.MULTILINE)

@@ -35,6 +35,7 @@ python:
     OpenSSL: pyopenssl
     osgeo: gdal
     PIL: pillow
+    pydispatch: pydispatcher
     rest_framework: djangorestframework
     serial: pyserial
     skimage: scikit-image
@@ -55,9 +56,11 @@ python:
     celery: kombu billiard vine
     dash: flask plotly
     django: asgiref sqlparse
+    eventlet: greenlet
     fastapi: starlette pydantic typing_extensions anyio uvicorn httpx jinja2
     flask: werkzeug jinja2 click itsdangerous markupsafe blinker
     geopandas: pandas numpy shapely
+    gevent: greenlet
     google-: google grpc proto
     homeassistant: "*"
     httpx: httpcore anyio
@@ -80,7 +83,7 @@ python:
     starlette: anyio
     tensorflow: keras numpy
     transformers: huggingface_hub tokenizers numpy
-    twisted: zope
+    twisted: zope h2
     typer: click rich
     wagtail: django modelcluster taggit
   plain: >-

@@ -2,10 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from repojudge.rules.manifests.packages.model import Ecosystem, Manifest
-from repojudge.rules.manifests.packages.providers import normal_name
+from repojudge.rules.manifests.packages.model import Dependency, Manifest, normal_name
 from repojudge.rules.manifests.tree import ancestors
 from repojudge.rules.probe import ProbeContext
 
@@ -13,6 +12,8 @@ from repojudge.rules.probe import ProbeContext
 _PYTHON = re.compile(r'^name = "([^"\n]+)"', re.MULTILINE).findall
 _JSON_KEYS = re.compile(r'"(?:[^"\n]*node_modules/)?([^"\n]+)" ?: ?[{\["]').findall
 _YAML_KEYS = re.compile(r"""(?:^ *|, )["']?/?(@?[\w.-]+(?:/[A-Za-z][\w.-]*)?)["']?[@:/]""", re.MULTILINE).findall
+_REPLACED = re.compile(r"^[ \t]*(?:replace )?([\w./-]+)(?: v\S+)? +=>", re.MULTILINE)
+_LOCAL = re.compile(r"(workspace|file|link|portal):")
 
 _LOCKS: dict[str, dict[str, Callable[[str], list[str]]]] = {
     "package.json": {
@@ -38,6 +39,20 @@ def locks_of(context: ProbeContext, manifest: Manifest) -> list[str]:
     return []
 
 
-def locked_names(context: ProbeContext, ecosystem: Ecosystem, path: str) -> set[str]:
-    read = next(readers[name] for readers in _LOCKS.values() if (name := posixpath.basename(path)) in readers)
-    return {normal_name(ecosystem, name) for name in read(context.snapshot.text(path))}
+def missing_from(context: ProbeContext, lock: str, manifest: Manifest, own: Collection[str]) -> list[Dependency]:
+    """`own` names the repository's own packages, which need no entry."""
+    read = _LOCKS[posixpath.basename(manifest.path)][posixpath.basename(lock)]
+    names = [*read(context.snapshot.text(lock)), *own, *_REPLACED.findall(context.snapshot.text(manifest.path))]
+    covered = {normal_name(manifest.ecosystem, name) for name in names}
+    return [
+        dependency
+        for dependency in manifest.dependencies
+        if normal_name(manifest.ecosystem, dependency.name) not in covered and _needs_an_entry(manifest, dependency)
+    ]
+
+
+def _needs_an_entry(manifest: Manifest, dependency: Dependency) -> bool:
+    is_platform = manifest.ecosystem == "php" and "/" not in dependency.name
+    # Python's lock tools differ in which groups they take in.
+    is_installed = dependency.runtime if manifest.ecosystem == "python" else not dependency.suggested
+    return is_installed and not is_platform and not _LOCAL.match(dependency.constraint)

@@ -1,6 +1,7 @@
 """What a package manifest says, in the same words for every ecosystem."""
 
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -24,6 +25,8 @@ class Dependency:
     """A version range, or a location such as `git+https://host/repo@ref`."""
     runtime: bool = True
     """False for extras, peers, suggestions and what only development needs."""
+    suggested: bool = False
+    """An installer may leave it out, even for development."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,13 @@ class Manifest:
     @property
     def folder(self) -> str:
         return posixpath.dirname(self.path)
+
+
+def normal_name(ecosystem: Ecosystem, name: str) -> str:
+    """The spelling by which the ecosystem compares package names."""
+    if ecosystem == "python":
+        return re.sub(r"[-_.]+", "-", name.lower())
+    return name if ecosystem == "go" else name.lower()
 
 
 class MalformedError(Exception):

@@ -5,7 +5,8 @@ from repojudge.rules.manifests.packages.model import Dependency, Manifest
 from repojudge.rules.manifests.values import table, text
 from repojudge.rules.probe import ProbeContext
 
-_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_INSTALLED = ("dependencies", "devDependencies")
+_GROUPS = (*_INSTALLED, "peerDependencies", "optionalDependencies")
 
 
 def read_package_json(context: ProbeContext, path: str) -> Manifest:
@@ -17,7 +18,7 @@ def read_package_json(context: ProbeContext, path: str) -> Manifest:
         version=text(data, "version"),
         licence=text(data, "license") or text(data, "license", "type"),
         dependencies=tuple(
-            Dependency(name, text(constraint), runtime=group == "dependencies")
+            Dependency(name, text(constraint), runtime=group == "dependencies", suggested=group not in _INSTALLED)
             for group in _GROUPS
             for name, constraint in table(data, group).items()
         ),

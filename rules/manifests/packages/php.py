@@ -5,7 +5,8 @@ from repojudge.rules.manifests.packages.model import Dependency, Manifest
 from repojudge.rules.manifests.values import table, text, texts
 from repojudge.rules.probe import ProbeContext
 
-_GROUPS = ("require", "require-dev", "suggest", "replace")
+_INSTALLED = ("require", "require-dev")
+_GROUPS = (*_INSTALLED, "suggest", "replace")
 
 
 def read_composer_json(context: ProbeContext, path: str) -> Manifest:
@@ -17,7 +18,7 @@ def read_composer_json(context: ProbeContext, path: str) -> Manifest:
         version=text(data, "version"),
         licence=" OR ".join(texts(data, "license")),
         dependencies=tuple(
-            Dependency(name, text(constraint), runtime=group == "require")
+            Dependency(name, text(constraint), runtime=group == "require", suggested=group not in _INSTALLED)
             for group in _GROUPS
             for name, constraint in table(data, group).items()
         ),

@@ -16,6 +16,7 @@ from repojudge.source.syntax.facts import Value
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 _LOCATION = re.compile(r"[./~]|[a-z+]{3,12}:|[\w.-]+(/|\.(whl|zip|tar\.gz)$)")
+_NOT_AT_RUN_TIME = re.compile(r"(?<![a-z])(dev\w*|test\w*|docs?|ci|lint\w*|extras?|optional|local|build)(?![a-z])")
 _PLACEHOLDER = re.compile(r"[$%]\{|\{[{%]|\{root:|%\(")
 
 
@@ -120,7 +121,8 @@ def read_requirements(context: ProbeContext, path: str) -> Manifest:
     entries = [line.partition(" --")[0] for line in content.replace("\\\n", " ").split("\n")]
     # Under docs/, a file of this name may well be a page of prose.
     strict = context.snapshot.files[path].kind != "docs"
-    return Manifest(path, "python", dependencies=tuple(_requirements(entries, content if strict else "")))
+    dependencies = _requirements(entries, content if strict else "", runtime=not _NOT_AT_RUN_TIME.search(path))
+    return Manifest(path, "python", dependencies=tuple(dependencies))
 
 
 def read_pipfile(context: ProbeContext, path: str) -> Manifest:

@@ -11,8 +11,8 @@ from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found
 _RUNNER = re.compile(
     r"(^|[ /])(py\.?test|unittest|nose2|nosetests|stestr|jest|vitest|mocha|ava|tape?|karma|jasmine|uvu|qunit"
     r"|phpunit|simple-phpunit|pest|paratest|codecept|behat|phpspec|gotestsum|ginkgo|rspec|ctest|bats|run_?tests(\.\w+)?"
-    r"|(go|cargo|deno|bun|dotnet|swift|mix|hatch|bazel|artisan|manage\.py|django-admin|playwright|ng|react-scripts) test"
-    r"|cypress run|node (\S+ ){0,4}--test"
+    r"|(go|richgo|cargo|deno|bun|dotnet|swift|mix|hatch|bazel|artisan|manage\.py|django-admin|playwright|ng) test"
+    r"|react-scripts test|cypress run|node (\S+ ){0,4}--test"
     r"|(mvnw?|gradlew?)(\.\w+)? (\S+ ){0,20}\S*(test|verify|install|package|check|build|deploy))( |$)"
 )
 _NOT_A_RUN = re.compile(
@@ -21,10 +21,10 @@ _NOT_A_RUN = re.compile(
 )
 # What these start is written elsewhere, or in a program that we do not follow.
 _OPAQUE = re.compile(
-    r"(include|template|language|extends|task) |uses \S+\.ya?ml@|(\S+ ){0,3}(tox|nox|mvnw?|gradlew?)\b|.*\$\{?\{? ?matrix"
-    r"|(docker|podman)(-compose| compose)? (run|exec|up|build)|(python3?|node|php|go run|npx|uv run|poetry run) \S*[./]"
-    r"|(task|invoke|rake|mage|ant|bazel|earthly|dagger|nx|grunt|gulp|hatch|pdm|poe|pixi)\b|(?!echo|uses ).*(test|spec\b)"
-    r"|uses (?!actions/).*(test|cypress|gradle|maven|tox)"
+    r"(include|template|language|extends|task) |uses \S+\.ya?ml@|(\S+ ){0,3}(tox|nox|mvnw?|gradlew?)\b|\$"
+    r"|(docker|podman)(-compose| compose)? (run|exec|up|build)|(python3?|node|php|go run|npx|\w+ run) \S*[./]"
+    r"|(task|invoke|rake|mage|ant|bazel|earthly|dagger|nx|grunt|gulp|hatch|pdm|poe|pixi)\b"
+    r"|(?!echo|uses ).*((?<!la)test|spec\b)|uses (?!actions/).*(test|cypress|gradle|maven|tox)"
 )
 _NO_CI = "There is no CI to read."
 

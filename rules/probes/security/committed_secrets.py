@@ -8,29 +8,53 @@ from repojudge.rules.manifests.tree import is_own, named
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, probe
 from repojudge.source.snapshot import SecretHit
 
-_KEY_STORE = r".*\.(p12|pfx|jks|keystore|kdbx)"
+# Wider than the snapshot's classes, because a wrong finding here blocks a merge and a lead does not.
+_MADE_FOR_TESTS = re.compile(
+    r"^t/|(?<!la)(?<!con)(?<!at)(?<!pro)tests?(?![a-z])|(?<![a-z])(test(?!imon|net)|specs?/|e2e|fixture|mock|dummy|fake"
+    r"|sample|example|demo(?![a-z])|fuzz|snakeoil|localhost|insecure|self[-_]?signed)",
+    re.IGNORECASE,
+)
 _NOTES = re.compile(r"(?!.*(docs?/|readme|changes|changelog)).*\.txt", re.IGNORECASE)
+_KEY_STORE = r"(?!.*(debug|trust)).*\.(p12|pfx|jks|keystore|kdbx)"
 _SECRET_NAME = re.compile(r"(passw(or)?d|secret(_?key)?|api_?key)\Z", re.IGNORECASE)
-_LABEL = re.compile(r"pass.?word.|.pass.?word|[\s{}<>$%*/:.]|[a-z][A-Z]|_")
-_LEAD_RANK = {"source": 3, "config": 3, "generated": 2, "docs": 1, "example": 1, "test": 0}
+_LABEL = re.compile(r"(?i:pass.?word.|.pass.?word)|[\s{}<>$%*/:._]|[a-z][A-Z]|^-")
 
 
-def _is_leak(context: ProbeContext, hit: SecretHit) -> bool:
+def _is_production(context: ProbeContext, hit: SecretHit) -> bool:
     """Tests, examples and docs hold keys that were made for them, and only a reader can tell those from real ones."""
     is_docs = context.snapshot.files[hit.path].kind == "docs" and not _NOTES.fullmatch(hit.path)
-    return hit.certainty == "certain" and is_own(context, hit.path) and not is_docs
+    # A Java package named com.example says nothing about the code in it.
+    path = re.sub(r"src/main/(java|kotlin)/.*/", "", hit.path)
+    if is_docs or not is_own(context, hit.path) or _MADE_FOR_TESTS.search(path):
+        return False
+    facts = context.syntax.facts(hit.path)
+    around = [each for each in facts.comments if each.line <= hit.line <= each.end_line] if facts else []
+    return not any(comment.doc or comment.text.startswith("/**") for comment in around)
 
 
 @probe
 def certain_secrets(context: ProbeContext) -> Observation:
-    hits = [hit for hit in context.snapshot.secrets if _is_leak(context, hit)]
+    hits = [hit for hit in context.snapshot.secrets if hit.certainty == "certain" and _is_production(context, hit)]
     if hits:
         places = [Place(hit.path, hit.line, note=hit.kind) for hit in hits]
         return found(f"Found {count(len(hits), 'credential')}. The values are masked here.", places)
-    looked_at = count(len(context.snapshot.files), "file")
-    return clear(
-        f"Searched {looked_at}: no private key, provider token or filled .env outside tests, examples and docs."
-    )
+    files = count(len(context.snapshot.files), "file")
+    return clear(f"Searched {files}: no private key, provider token or filled .env outside tests, examples and docs.")
+
+
+def _doubtful_hits(context: ProbeContext) -> Iterator[Place]:
+    for hit in context.snapshot.secrets:
+        kind = context.snapshot.files[hit.path].kind
+        if hit.certainty == "placeholder" or kind == "vendored":
+            continue
+        if _is_production(context, hit):
+            if hit.certainty == "likely" and kind != "generated":
+                yield Place(hit.path, hit.line, note=hit.kind, rank=3)
+        # A password or a key in a test was nearly always made for it. A provider's token is worth a look anywhere.
+        elif hit.certainty == "certain" and not (
+            kind in ("test", "example") and hit.kind.endswith(("private key", "file"))
+        ):
+            yield Place(hit.path, hit.line, note=hit.kind, rank=2)
 
 
 def _weak_literals(context: ProbeContext) -> Iterator[Place]:
@@ -49,17 +73,12 @@ def _weak_literals(context: ProbeContext) -> Iterator[Place]:
 
 @probe
 def possible_secrets(context: ProbeContext) -> Observation:
-    places = [*_weak_literals(context)]
-    for hit in context.snapshot.secrets:
-        rank = _LEAD_RANK.get(context.snapshot.files[hit.path].kind)
-        if rank is None or hit.certainty == "placeholder" or _is_leak(context, hit):
-            continue
-        # A password in a test is nearly always made up. A provider's token is worth a look anywhere.
-        is_token = hit.certainty == "certain" and "private key" not in hit.kind.lower()
-        if is_token or (rank > 1 and is_own(context, hit.path)):
-            places.append(Place(hit.path, hit.line, note=hit.kind, rank=rank))
-    stores = [path for path in named(context, _KEY_STORE) if is_own(context, path) and "debug" not in path]
-    places += [Place(path, note="a key store", subject=path, rank=2) for path in stores if "trust" not in path]
+    stores = [path for path in named(context, _KEY_STORE) if is_own(context, path) and not _MADE_FOR_TESTS.search(path)]
+    places = [
+        *_doubtful_hits(context),
+        *_weak_literals(context),
+        *(Place(path, note="a key store", subject=path, rank=2) for path in stores),
+    ]
     if places:
-        return found("Some literals may be credentials. Their values are masked.", places)
+        return found("Some literals may be credentials. Most values are masked.", places)
     return clear("No literal that could be a credential is assigned to a secret-like name.")

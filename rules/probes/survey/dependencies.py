@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from repojudge.results.verdict import count
 from repojudge.rules.imports import External, import_graph
 from repojudge.rules.manifests.packages import ECOSYSTEM_OF, Dependency, Ecosystem, Manifest, all_manifests, manifests
-from repojudge.rules.manifests.packages.locks import locked_names, locks_of
-from repojudge.rules.manifests.packages.providers import could_be_renamed, is_provided, normal_name, subject_of
-from repojudge.rules.manifests.tree import all_paths, ancestors, line_of, main_languages, named
+from repojudge.rules.manifests.packages.declarations import Declarations, subject_of
+from repojudge.rules.manifests.packages.locks import locks_of, missing_from
+from repojudge.rules.manifests.tree import ancestors, line_of, main_languages, named
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed, probe
 
 _FRAMEWORKS = {
@@ -51,20 +51,21 @@ _FRAMEWORKS = {
 }
 _FROM_GIT = re.compile(r"git(\+\w+)?://|git[+@]|(github|gitlab|bitbucket):|[\w-]+/[\w.-]+(#|$)|https://\S+\.git(#|$)")
 _FIXED_REF = re.compile(r"[@#]([0-9a-f]{7,40}|semver:.+|[\w/.-]*\d+\.\d+[\w.-]*|v\d+)(#.*|&.*)?$")
-_NO_MANIFEST = "There is no package manifest of a kind that we read."
+_MAINTAINERS_TOOL = re.compile(r"(scripts?|tools|hack|ci|benchmarks?|\.\w+)/|.*\.ipynb$")
+_STANDS_ALONE = re.compile(r"^(# /// script|//(go:build| \+build) .*ignore)", re.MULTILINE)
 
 
 def _place(context: ProbeContext, manifest: Manifest, dependency: Dependency, note: str) -> Place:
-    name = f'"{dependency.name}"' if manifest.path.endswith(".json") else dependency.name
-    after = '"require"' if manifest.ecosystem == "php" else "require" if manifest.ecosystem == "go" else "ependencies"
-    return Place(manifest.path, line_of(context, manifest.path, after, name), note=note, subject=dependency.name)
+    name = f'"{dependency.name}":' if manifest.path.endswith(".json") else dependency.name.rpartition(":")[2]
+    needles = [dependency.constraint] if "/" in dependency.constraint else ["dependencies =", name]
+    return Place(manifest.path, line_of(context, manifest.path, *needles), note=note, subject=dependency.name)
 
 
 @probe
 def malformed(context: ProbeContext) -> Observation:
     own = manifests(context)
     if not own:
-        return not_applicable(_NO_MANIFEST)
+        return not_applicable("There is no package manifest of a kind that we read.")
     names = {each.name.lower() for manifest in own for each in manifest.dependencies if each.runtime}
     frameworks = [title for title, pattern in _FRAMEWORKS.items() if any(map(re.compile(pattern).fullmatch, names))]
     if places := [Place(each.path, each.fault.line, note=str(each.fault)) for each in own if each.fault]:
@@ -72,128 +73,103 @@ def malformed(context: ProbeContext) -> Observation:
     return clear(f"Parsed {count(len(own), 'manifest')}.", [Place(own[0].path)], frameworks=[*frameworks])
 
 
-def _always_imported(context: ProbeContext) -> Iterator[tuple[Ecosystem, External]]:
+def _is_required(context: ProbeContext, external: External) -> bool:
     """Guarded and deferred imports are how code says that a package is optional."""
+    imported, path = external.imported, external.path
+    if context.snapshot.files[path].kind != "source" or imported.kind != "load" or imported.optional:
+        return False
+    return not _MAINTAINERS_TOOL.match(path) and not _STANDS_ALONE.search(context.snapshot.text(path)[:2000])
+
+
+def _required_imports(context: ProbeContext) -> dict[tuple[Ecosystem, str], dict[str, External]]:
+    """The first import of each package, by ecosystem and by the nearest folder that has a manifest."""
+    homes = {"", *(manifest.folder for manifest in all_manifests(context))}
+    imports: dict[tuple[Ecosystem, str], dict[str, External]] = {}
     for external in import_graph(context).external:
-        file, imported = context.snapshot.files[external.path], external.imported
-        if file.kind == "source" and imported.kind == "load" and not imported.optional:
-            opening = context.snapshot.text(file.path)[:2000]
-            declares_its_own = "# /// script" in opening or re.search(r"//(go:build| \+build) .*ignore", opening)
-            if not declares_its_own and not file.path.endswith(".ipynb"):
-                yield ECOSYSTEM_OF[file.language or ""], external
+        if _is_required(context, external):
+            ecosystem = ECOSYSTEM_OF[context.snapshot.files[external.path].language or ""]
+            home = next(folder for folder in ancestors(external.path) if folder in homes)
+            imports.setdefault((ecosystem, home), {}).setdefault(subject_of(ecosystem, external.package), external)
+    return imports
 
 
-def _governing(context: ProbeContext, ecosystem: Ecosystem, folder: str, with_source: set[str]) -> list[Manifest]:
+def _governing(context: ProbeContext, ecosystem: Ecosystem, home: str, with_source: set[str]) -> list[Manifest]:
     """The manifests around a folder, and lists such as requirements/base.txt that lie beside no code of their own.
 
-    A Java module also compiles against what its sibling modules declare.
+    A Java module also compiles against what its sibling modules declare, and so does a member of a Go workspace.
     """
-    around = set(ancestors(f"{folder}/"))
+    around = {home, *ancestors(home)}
+    shares_all = ecosystem == "java" or (ecosystem == "go" and "go.work" in context.snapshot.files)
     return [
         manifest
         for manifest in all_manifests(context)
         if manifest.ecosystem == ecosystem
-        and (manifest.folder in around or ecosystem == "java" or not (manifest.name or manifest.folder in with_source))
+        and (shares_all or manifest.folder in around or not (manifest.name or manifest.folder in with_source))
     ]
 
 
-def _is_declared(
-    context: ProbeContext, ecosystem: Ecosystem, subject: str, governing: list[Manifest], seen: set[str]
-) -> bool | None:
-    """None where we cannot tell."""
-    declared = {normal_name(ecosystem, each.name) for manifest in governing for each in manifest.dependencies}
-    if is_provided(
-        ecosystem, subject, declared | {normal_name(ecosystem, each.name) for each in manifests(context) if each.name}
-    ):
-        return True
-    lists = [manifest for manifest in governing if manifest.path.endswith((".txt", ".in"))]
-    if any(manifest.fault or (manifest.partial and not lists) for manifest in governing):
-        return None
-    if ecosystem == "python":
-        runtime = {normal_name(ecosystem, each.name) for m in governing for each in m.dependencies if each.runtime}
-        return None if could_be_renamed(subject, runtime, seen) else False
-    # A bundler's alias, or a jar that is committed.
-    is_local = named(
-        context, rf"(.*/)?{re.escape(subject.lstrip('@'))}/.*" if ecosystem == "node" else r"(.*/)?libs?/.*\.jar"
-    )
-    return None if is_local or (ecosystem == "go" and "go.work" in all_paths(context)) else False
+def _verdicts(context: ProbeContext, main: set[Ecosystem]) -> Iterator[tuple[str, External, bool | None]]:
+    with_source = {folder for file in context.snapshot.select("source") for folder in ancestors(file.path)}
+    folder_names = {posixpath.basename(folder) for folder in with_source}
+    imported = {external.package for external in import_graph(context).external}
+    has_jars = any(path.endswith(".jar") and "wrapper" not in path for path in context.snapshot.files)
+    for (ecosystem, home), imports in _required_imports(context).items():
+        declarations = Declarations(ecosystem, _governing(context, ecosystem, home, with_source), imported)
+        # A stray script in another language than the project's is not expected to have a manifest.
+        for subject, external in imports.items() if declarations.manifests or ecosystem in main else ():
+            # It may be a bundler's alias, a folder put on the path at run time, or a committed jar.
+            may_be_local = has_jars if ecosystem == "java" else subject.lstrip("@").partition("/")[0] in folder_names
+            verdict = declarations.account_for(subject)
+            yield subject, external, None if verdict is False and may_be_local and ecosystem != "go" else verdict
 
 
 @probe
 def undeclared(context: ProbeContext) -> Observation:
-    main = {ECOSYSTEM_OF.get(language) for language in main_languages(context)}
-    if not context.syntax.select("source") or main == {None}:
-        return (
-            not_assessed("The imports of this language are not read.")
-            if main
-            else not_applicable("There is no source code.")
-        )
-    with_source = {folder for file in context.snapshot.select("source") for folder in ancestors(file.path)}
-    homes = {manifest.folder for manifest in all_manifests(context)} | {""}
-    seen = {external.package for external in import_graph(context).external}
-    first: dict[tuple[Ecosystem, str, str], External] = {}
-    for ecosystem, external in _always_imported(context):
-        home = next(folder for folder in ancestors(external.path) if folder in homes)
-        first.setdefault((ecosystem, home, subject_of(ecosystem, external.package) or ""), external)
-    verdicts, places = [], []
-    for (ecosystem, home, subject), external in first.items():
-        governing = _governing(context, ecosystem, home, with_source)
-        # A helper script in another language than the project's is not expected to have a manifest.
-        if governing or ecosystem in main:
-            verdicts.append(_is_declared(context, ecosystem, subject, governing, seen) if subject else None)
-            if verdicts[-1] is False:
-                note = f"{subject} is not declared in {governing[0].path if governing else 'any manifest'}"
-                places.append(Place(external.path, external.imported.line, note=note, subject=subject))
+    languages = main_languages(context)
+    if not languages:
+        return not_applicable("There is no source code.")
+    main = {ECOSYSTEM_OF[language] for language in languages if language in ECOSYSTEM_OF}
+    if not main:
+        return not_assessed(f"The imports of {languages[0]} code are not read.")
+    verdicts = list(_verdicts(context, main))
+    places = [
+        Place(external.path, external.imported.line, note=f"no manifest declares {subject}", subject=subject)
+        for subject, external, declared in verdicts
+        if declared is False
+    ]
     if places:
-        return found(f"No manifest declares {count(len(places), 'imported package')}.", places)
-    if verdicts and not any(verdicts):
+        return found(f"Production code imports {count(len(places), 'undeclared package')}.", places)
+    matched = {subject for subject, _, declared in verdicts if declared}
+    if not verdicts:
+        return clear("Production code needs no third-party package to load.")
+    if not matched:
         return not_assessed("The imports could not be matched to packages without installing them.")
-    unsure = " Some others could not be matched to a package." if None in verdicts else ""
-    return clear(
-        f"Production code always imports {count(verdicts.count(True), 'third-party package')}, none undeclared.{unsure}"
-    )
-
-
-def _needs_an_entry(context: ProbeContext, manifest: Manifest, dependency: Dependency) -> bool:
-    """Not the platform, nor a package of this repository or from a folder."""
-    if manifest.ecosystem == "php" and "/" not in dependency.name:
-        return False
-    is_local = re.match(r"(workspace|file|link|portal):|v0\.0\.0(-00010101.*)?$", dependency.constraint)
-    is_replaced = manifest.ecosystem == "go" and re.search(
-        rf"{re.escape(dependency.name)}( \S+)? +=>", context.snapshot.text(manifest.path)
-    )
-    return dependency.runtime and not (
-        is_local or is_replaced or any(each.name == dependency.name for each in all_manifests(context))
-    )
+    rest = "" if all(declared for *_, declared in verdicts) else " The rest cannot be matched without installing them."
+    return clear(f"Matched {count(len(matched), 'imported package')} to the manifests.{rest}")
 
 
 @probe
 def stale_locks(context: ProbeContext) -> Observation:
-    pairs = [
-        (manifest, lock)
+    own = {manifest.name for manifest in all_manifests(context)}
+    locks = {
+        lock: manifest
         for manifest in manifests(context)
         for lock in locks_of(context, manifest)
-        if posixpath.dirname(lock) == manifest.folder and not manifest.fault
+        if posixpath.dirname(lock) == manifest.folder
+    }
+    if not locks:
+        return not_applicable("There is no lock file.")
+    readable = [lock for lock in locks if context.snapshot.text(lock) and not locks[lock].fault]
+    places = [
+        _place(context, locks[lock], dependency, f"{dependency.name} is missing from {lock}")
+        for lock in readable
+        for dependency in missing_from(context, lock, locks[lock], own)
     ]
-    readable = [(manifest, lock) for manifest, lock in pairs if context.snapshot.text(lock)]
-    places = []
-    for manifest, lock in readable:
-        locked = locked_names(context, manifest.ecosystem, lock)
-        places += [
-            _place(context, manifest, dependency, f"{dependency.name} is missing from {lock}")
-            for dependency in manifest.dependencies
-            if normal_name(manifest.ecosystem, dependency.name) not in locked
-            and _needs_an_entry(context, manifest, dependency)
-        ]
     if places:
         return found("A lock file is behind its manifest.", places)
     if not readable:
-        return (
-            not_assessed(f"{pairs[0][1]} is empty or too large to read.")
-            if pairs
-            else not_applicable("There is no lock file.")
-        )
-    return clear(f"Compared {count(len(readable), 'lock file')} with the manifest beside it.", [Place(readable[0][1])])
+        return not_assessed(f"{min(locks)} or its manifest is empty, malformed or too large to read.")
+    return clear(f"Compared {count(len(readable), 'lock file')} with the manifest beside it.", [Place(readable[0])])
 
 
 def _is_moving(manifest: Manifest, dependency: Dependency) -> bool:
@@ -231,6 +207,5 @@ def locking(context: ProbeContext) -> Observation:
         line = _place(context, manifest, manifest.dependencies[0], "").start_line
         places.append(Place(manifest.path, max(line - 1, 1), line + 10, f"lock file: {locks}"))
     deployed = named(context, r"Dockerfile|Procfile|(docker-)?compose\.ya?ml|fly\.toml|serverless\.ya?ml")
-    return found(
-        "Start from the manifests.", [*places, *(Place(path, 1, 12, "how it is installed") for path in deployed[:2])]
-    )
+    places += [Place(path, 1, 12, "how it is installed") for path in deployed[:2]]
+    return found("Start from the manifests.", places)

@@ -15,7 +15,7 @@ _BUILD_OUTPUT = {
     "installed packages": r"(^|/)(node_modules|bower_components|\.?venv(?=/(pyvenv\.cfg|lib/python))|\.tox)/",
     "a tool's cache": r"(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.gradle|\.next|\.nuxt|\.parcel-cache)/",
     "a coverage report": r"(^|/)(htmlcov/|\.nyc_output/|coverage/(?=lcov)|\.coverage$)",
-    "build output": r"(^|/)(target/(?=(test-)?classes/|[^/]+\.[jw]ar$)|build/(?=(classes|libs|lib|bdist[^/]*)/)|[^/]+\.egg-info/)",
+    "build output": r"(^|/)(target/(?=classes/|[^/]+\.[jw]ar$)|build/(?=(classes|libs|bdist[^/]*)/))|\.egg-info/",
     "a compiled file": r"\.(py[cod]|class|o|a|so|dylib|dll|exe|[jwe]ar|whl|egg|phar)$",
     "desktop litter": r"(^|/)(\.DS_Store|Thumbs\.db)$",
 }

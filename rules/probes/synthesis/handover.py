@@ -21,6 +21,7 @@ _SECTION = re.compile(
     re.IGNORECASE,
 )
 _TODO = re.compile(r"^[\s#/*-]*(TODO|FIXME|XXX|HACK|@todo|(?i:todo|fixme)(?=[:(]))\b|\b(TODO|FIXME)[:(]")
+_ANY_MARK = re.compile(r"TODO|FIXME|XXX|HACK|[Tt]odo|[Ff]ixme")
 _WORTH_READING = (
     rf"{COMMUNITY}(architecture|design|runbook|operations|codeowners|maintainers){PROSE}|\.env\.(example|sample)"
 )
@@ -58,6 +59,7 @@ def todo_density(
         (facts.path, comment.line + offset)
         for facts in files
         for comment in facts.comments
+        if _ANY_MARK.search(comment.text)
         for offset, line in enumerate(comment.text.split("\n"))
         if _TODO.search(line)
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from repojudge.rules.manifests.ci import ci_commands
-from repojudge.rules.manifests.packages import manifests
+from repojudge.rules.manifests.packages import ECOSYSTEM_OF, manifests
 from repojudge.rules.manifests.tasks import tasks
 from repojudge.rules.manifests.tree import is_own, line_of, main_languages, named, once
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed, probe
@@ -48,12 +48,13 @@ _TYPE_CHECKERS = {
         r"mypy|(based)?pyright|pyrefly|pyre|pytype|ty(?= check|$)",
         r"\.?mypy\.ini|pyrightconfig\.json|(ty|pyrefly)\.toml",
     ),
-    "typescript": _Tools(r"tsc|vue-tsc|deno check", r"tsconfig[\w.-]*\.json|deno\.jsonc?"),
+    "typescript": _Tools(r"tsc|tsconfig|deno check", r"tsconfig[\w.-]*\.json|deno\.jsonc?"),
     "php": _PHP_ANALYSERS,
 }
 _INSTALLS = re.compile(r"echo |.*\b(pip3?|npm|go|composer|uv|yarn|pnpm) (\S+ ){0,3}(install|add|require|get|i)\b")
 _SILENCER = re.compile(
-    r"(ruff|flake8): *noqa\s*$|mypy: *ignore-errors|pylint: *(skip-file|disable=all)|@ts-nocheck|eslint-disable\s*(\*/)?$|phpcs:ignoreFile"
+    r"(ruff|flake8): *noqa\s*$|mypy: *ignore-errors|pylint: *(skip-file|disable=all)|@ts-nocheck"
+    r"|eslint-disable\s*(\*/)?$|phpcs:ignoreFile"
 )
 
 
@@ -61,7 +62,7 @@ _SILENCER = re.compile(
 def _mentions(context: ProbeContext) -> list[tuple[str, Place]]:
     """Everything that could set a tool up or run it. To be installed is not enough."""
     mentions = [
-        (tool, Place(manifest.path, line_of(context, manifest.path, tool)))
+        (tool, Place(manifest.path, line_of(context, manifest.path, f"[tool.{tool}", tool)))
         for manifest in manifests(context)
         for tool in manifest.tools
     ]
@@ -82,8 +83,15 @@ def _set_up(context: ProbeContext, tools: _Tools) -> Iterator[Place]:
     yield from (place for text, place in _mentions(context) if name.search(text))
 
 
+def _languages(context: ProbeContext) -> list[str]:
+    """A second language counts if it has a manifest. Without one it is mostly a theme's scripts, or copied code."""
+    ecosystems = {manifest.ecosystem for manifest in manifests(context)}
+    main = main_languages(context)
+    return [*main[:1], *(name for name in main[1:] if ECOSYSTEM_OF.get(name) in ecosystems)]
+
+
 def _each_language(context: ProbeContext, table: dict[str, _Tools], role: str) -> Observation:
-    languages = main_languages(context)
+    languages = _languages(context)
     if not languages:
         return not_applicable("There is no source code.")
     if not any(language in _LINTERS for language in languages):
@@ -108,7 +116,7 @@ def type_checker(context: ProbeContext) -> Observation:
 
 @probe
 def enforcement(context: ProbeContext) -> Observation:
-    tools = [table[name] for table in (_LINTERS, _TYPE_CHECKERS) for name in main_languages(context) if name in table]
+    tools = [table[name] for table in (_LINTERS, _TYPE_CHECKERS) for name in _languages(context) if name in table]
     set_up = [place for each in tools for place in [*_set_up(context, each)][:3]]
     if not set_up:
         return not_applicable("No linter or type checker is set up.")
