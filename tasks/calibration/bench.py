@@ -60,7 +60,8 @@ class Bench:
         options = self.meter.options
         parts = [
             "calibration", __version__, case.id, run, question, self.pack.pass_of(case.rule),
-            load_templates(options.prompt_version).version, options.model_dump_json(include=_OPTIONS_THAT_SHAPE_ANSWERS),
+            load_templates(options.prompt_version).version,
+            options.model_dump_json(include=_OPTIONS_THAT_SHAPE_ANSWERS),
         ]  # fmt: skip
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 

@@ -17,7 +17,8 @@ _OUTCOMES = {"better": "Better than", "worse": "Worse than", "no_clear_change": 
 
 
 def print_calibration(result: Calibration) -> None:
-    heading = f"{result.model}, prompt version {result.prompt_version}, on {count(result.examples, 'example')} of {result.pack}"
+    subject = f"{result.model}, prompt version {result.prompt_version}"
+    heading = f"{subject}, on {count(result.examples, 'example')} of {result.pack}"
     _print(heading, _conclusion(result), *([_change(result.comparison)] if result.comparison else []), "")
     print_table(_COLUMNS, (_row(name, figures) for name, figures in [*result.rules.items(), ("all", result)]))
     _print(_LEGEND, "", *_totals(result), *_misses(result))
@@ -71,7 +72,8 @@ def _totals(result: Calibration) -> Iterator[str]:
         yield f"Fields that match their label: {result.field_agreement:.0%}."
     if result.error_kinds:
         yield f"Errors: {', '.join(f'{number} {kind}' for kind, number in result.error_kinds.items())}."
-    yield f"Cost: {dollars(result.cost)}. Time: {result.duration_s:.0f} s, and {result.model_time_s:.0f} s over all agents."
+    yield f"Cost: {dollars(result.cost)}."
+    yield f"Time: {result.duration_s:.0f} s; all agents together, {result.model_time_s:.0f} s."
     if reused := sum(run.reused for case in result.cases for run in case.runs):
         paid = _tokens(result.spend.input_tokens, result.spend.output_tokens)
         yield f"{count(reused, 'answer')} came from earlier runs (--no-reuse asks again). Tokens spent now: {paid}."
