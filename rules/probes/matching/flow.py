@@ -1,10 +1,12 @@
 """Where a value comes from, within one function. `safe` names the table of calls that make a value harmless."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
-from repojudge.rules.probes.matching.code import Site
+from msgspec.structs import replace
+
 from repojudge.rules.probes.matching.signatures import dotted
+from repojudge.rules.probes.matching.sites import Site, keyed, operands
 from repojudge.source.syntax.facts import Value
 
 _CONSTANT_NAME = re.compile(r"(?:.*\.)?(?:[A-Z][A-Z0-9_]+|__[A-Za-z]+__)")
@@ -12,16 +14,6 @@ _YIELDS_NO_TEXT = frozenset(
     ["==", "!=", "===", "!==", "<", ">", "<=", ">=", "!", "not", "in", "-", "instanceof", "is", "typeof"]
 )
 _CHOICES = frozenset({"either", "??", "||", "or"})
-
-
-def operands(value: Value) -> tuple[Value, ...]:
-    return (value.receiver, *value.parts) if value.receiver else value.parts
-
-
-def walk(value: Value) -> Iterator[Value]:
-    yield value
-    for part in operands(value):
-        yield from walk(part)
 
 
 def is_harmless(site: Site, value: Value, safe: str) -> bool:
@@ -34,12 +26,6 @@ def is_harmless(site: Site, value: Value, safe: str) -> bool:
     if value.kind == "name":
         return site.listed("harmless_members", keyed(value))
     return value.kind == "other" and value.text in _YIELDS_NO_TEXT
-
-
-def keyed(value: Value) -> str:
-    """The dotted name with its literal key: `request.args.role` for `request.args["role"]` or `.get("role")`."""
-    key = next((part.text for part in value.parts[:1] if part.kind == "string"), "")
-    return f"{dotted(value.text)}.{key}" if key else dotted(value.text)
 
 
 def unknowns(site: Site, values: Iterable[Value], safe: str = "") -> list[Value]:
@@ -86,6 +72,10 @@ def _carried(site: Site, value: Value, direct: bool) -> tuple[Value, ...]:
     """The operands whose text can end up in the value. An index only picks an item."""
     receiver = (value.receiver,) if value.receiver else ()
     if value.kind == "name":
+        # A member of a call's result, such as a record that was looked up, no longer holds the call's arguments.
+        maker = value.receiver
+        if maker and maker.kind == "call" and not site.listed("decoders", maker.text):
+            return (replace(maker, parts=()),)
         return receiver
     if value.kind != "call":
         joins = value.kind != "other" or value.text == "+" or value.text in _CHOICES

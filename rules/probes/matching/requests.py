@@ -1,19 +1,18 @@
 """Recognises data that the sender of a request chooses, and whether the code checks it before a use."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 
 from repojudge.rules.probe import Place
-from repojudge.rules.probes.matching.code import Code, Fact, Site, between
-from repojudge.rules.probes.matching.flow import keyed, operands, origin, shown
-from repojudge.rules.probes.matching.signatures import dotted, signatures
+from repojudge.rules.probes.matching.code import Code
+from repojudge.rules.probes.matching.flow import origin, shown
+from repojudge.rules.probes.matching.signatures import dotted, prefixes, signatures
+from repojudge.rules.probes.matching.sites import Site
 from repojudge.source.syntax.facts import Function, Parameter, Value
 
 _LOGIC = frozenset({"!", "not", "and", "or", "&&", "||", "??"})
 _BLANKS = (("string", ""), ("name", "undefined"))
-_LINES_SEARCHED_FOR_CHECKS = 400
 
 
 def request_data(site: Site, safe: str = "", values: tuple[Value, ...] | None = None) -> Value | None:
@@ -36,21 +35,19 @@ def is_request(site: Site, value: Value, *, direct: bool = False) -> bool:
     root, *rest = dotted(value.text).split(".")
     function, parameter = _parameter(site, root)
     transforms = value.kind == "call" and not any(site.listed(table, value.text) for table in ("unchanged", "lookups"))
-    for head in {root, parameter.type if parameter and parameter.type else root}:
-        for length in range(len(rest) + 1):
-            if site.listed("request", ".".join([head, *rest[:length]])):
-                return not (direct and transforms and length < len(rest))
+    for head in (root, parameter.type) if parameter and parameter.type else (root,):
+        name = ".".join([head, *rest])
+        if accessor := prefixes(site.file.language, "request").match(name):
+            return not (direct and transforms and accessor.end() < len(name))
     if function and parameter and not (direct and (transforms or (rest and value.kind == "name"))):
         return _is_bound(site, function, parameter, direct)
     return not direct and bool(rest) and root in _decoded_bodies(site)
 
 
 def _parameter(site: Site, name: str) -> tuple[Function | None, Parameter | None]:
-    function = site.function
-    while function:
+    for function in site.functions():
         if parameter := next((parameter for parameter in function.parameters if parameter.name == name), None):
             return function, parameter
-        function = site.file.function_at(function.parent)
     return None, None
 
 
@@ -59,13 +56,13 @@ def _is_bound(site: Site, function: Function, parameter: Parameter, direct: bool
     is_text = parameter.type.rpartition(".")[2].lower() in ("str", "string")
     if any(site.listed("request_parameters", name) for name in parameter.decorators):
         return not direct or (is_text and len(parameter.decorators) == 1)
-    if parameter.name in ("self", "request") or (parameter.default and site.listed("injected", parameter.default.text)):
+    if parameter.name in ("self", "request", "args", "kwargs") or (
+        parameter.default and site.listed("injected", parameter.default.text)
+    ):
         return False
     routes = [call for call in function.decorators if site.listed("route_decorators", call.callee)]
     if not direct:
-        return bool(routes) or any(
-            first.name == "request" for first in function.parameters[:2] if site.file.language == "python"
-        )
+        return bool(routes) or site.listed("view_parameters", function.parameters[0].name)
     in_path = re.compile(rf"<(?:path:|string:)?{re.escape(parameter.name)}>")
     if parameter.default and parameter.default.kind == "call":
         return False
@@ -76,16 +73,16 @@ def _decoded_bodies(site: Site) -> set[str]:
     """Variables that a call such as `Decode(&body)` fills."""
     if not signatures(site.file.language, "binders"):
         return set()
-    calls = (call for call in _earlier(site, site.file.calls) if site.listed("binders", call.callee))
+    calls = (call for call in site.earlier(site.file.calls) if site.listed("binders", call.callee))
     return {value.variable for call in calls for value in call.arguments}
 
 
 def _is_checked(site: Site, source: Value) -> bool:
     file = site.file
-    tests = [block.condition for block in _earlier(site, file.blocks) if block.kind == "branch"]
-    tests += [statement.value for statement in _earlier(site, file.statements) if statement.kind == "assert"]
+    tests = [block.condition for block in site.earlier(file.blocks) if block.kind == "branch"]
+    tests += [statement.value for statement in site.earlier(file.statements) if statement.kind == "assert"]
     names = {name for test in tests if test for name in _tested(site, test)}
-    for call in _earlier(site, file.calls):
+    for call in site.earlier(file.calls):
         if site.listed("checks", call.callee) and call is not site.call:
             names |= {call.callee.rpartition(".")[0], *(name for value in call.arguments for name in value.names)}
     wanted = dotted(source.text)
@@ -104,38 +101,3 @@ def _tested(site: Site, test: Value) -> Iterator[str]:
         test.kind == "call" and not site.listed("presence_tests", test.text) and not is_request(site, test, direct=True)
     ):
         yield from (test.text.rpartition(".")[0], *test.names)
-
-
-def _earlier(site: Site, facts: Sequence[Fact]) -> Sequence[Fact]:
-    outermost = site.function
-    while outermost and (parent := site.file.function_at(outermost.parent)):
-        outermost = parent
-    return between(facts, max(outermost.line if outermost else 0, site.line - _LINES_SEARCHED_FOR_CHECKS), site.line)
-
-
-def request_reads(code: Code) -> list[Site]:
-    """Each read of a request's field, named with its key: `request.args.role`."""
-    reads = []
-    for file in code.files:
-        held = [(item, item.value) for item in (*file.assignments, *file.entries)]
-        held += [(call, value) for call in file.calls for value in call.arguments]
-        held += [(item, item.value) for item in file.statements if item.value]
-        held += [(block, block.condition) for block in file.blocks if block.condition]
-        for item, whole in held:
-            if any(map(_may_be_request, whole.names)):
-                site = Site(file, "", item.line, item.line, item.function)
-                fresh = (value for value in _written_here(whole) if is_request(site, value, direct=True))
-                reads += [replace(site, name=keyed(value)) for value in fresh]
-    return sorted(reads, key=lambda site: (site.file.path, site.line))
-
-
-def _may_be_request(name: str) -> bool:
-    return "." in name or name.startswith("_")
-
-
-def _written_here(value: Value) -> Iterator[Value]:
-    """A value that came through a variable was read on another line."""
-    if not value.variable:
-        yield value
-        for part in operands(value):
-            yield from _written_here(part)

@@ -16,7 +16,7 @@ import yaml
 
 from repojudge.source.syntax.facts import Use, Value
 
-Kind = Literal["call", "assign", "entry", "function", "extends", "imports", "read"]
+Kind = Literal["call", "assign", "entry", "function", "extends", "imports"]
 Key = int | str
 """A position, a keyword, an entry of a map argument, `receiver`, or `all` for every argument."""
 
@@ -25,7 +25,7 @@ _LAST_SEGMENT = re.compile(r"(?:[^.()]|\([^.()]*\))+$")
 
 
 class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
-    """One of the first seven fields says what to look for. An assignment's or an entry's value is its argument 0."""
+    """One of the first six fields says what to look for. An assignment's or an entry's value is its argument 0."""
 
     call: str = ""
     assign: str = ""
@@ -34,7 +34,6 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fals
     """Its arguments are its parameters' names."""
     extends: str = ""
     imports: str = ""
-    read: str = ""
     value: tuple[Key, ...] = (0,)
     """The arguments that matter."""
     when: dict[Key, str] = {}
@@ -46,12 +45,13 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fals
     beside: str = ""
     """A table that must match in the same file."""
     not_beside: str = ""
+    somewhere: str = ""
+    """A table that must match in some file."""
     nowhere: str = ""
-    """A table that must match in no file."""
 
     @property
     def subject(self) -> tuple[Kind, str]:
-        kinds: tuple[Kind, ...] = ("call", "assign", "entry", "function", "extends", "imports", "read")
+        kinds: tuple[Kind, ...] = ("call", "assign", "entry", "function", "extends", "imports")
         return next((kind, getattr(self, kind)) for kind in kinds if getattr(self, kind))
 
 
@@ -105,7 +105,7 @@ def last_segments(pattern: str) -> re.Pattern[str]:
     """Matches the last segment of every name that the pattern matches, so that most names need no closer look."""
     endings = (_LAST_SEGMENT.search(word.lstrip("~")) for word in pattern.split())
     texts = [ending[0] if ending else "*" for ending in endings]
-    return compiled(" ".join("*" if text.startswith("?") or text.endswith("*") else text for text in texts))
+    return compiled(" ".join("*" if text.startswith("?") else text for text in texts))
 
 
 @functools.cache
@@ -117,6 +117,12 @@ def signatures(language: str, table: str) -> tuple[Signature, ...]:
 @functools.cache
 def _call_pattern(language: str, table: str) -> re.Pattern[str]:
     return compiled(" ".join(signature.call for signature in signatures(language, table)))
+
+
+@functools.cache
+def prefixes(language: str, table: str) -> re.Pattern[str]:
+    """Matches the start of a dotted name that is in the table, or is a member of one that is."""
+    return re.compile(rf"(?:{_call_pattern(language, table).pattern})(?=\.|$)", re.IGNORECASE)
 
 
 @functools.lru_cache(maxsize=1 << 16)

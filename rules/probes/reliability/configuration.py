@@ -3,9 +3,10 @@
 import re
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import between, production_code
-from repojudge.rules.probes.matching.outcomes import conclude, is_for_production, is_wired_in
+from repojudge.rules.probes.matching.code import production_code
+from repojudge.rules.probes.matching.outcomes import conclude, is_for_production, report, wired_in
 from repojudge.rules.probes.matching.signatures import listed
+from repojudge.rules.probes.matching.sites import between
 from repojudge.source.syntax.facts import FileFacts
 
 _HOME = re.compile(
@@ -46,12 +47,8 @@ _LINES_TO_A_SETTING = 2
 def debug_on(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
-        [
-            site.place("Error pages show code and settings to anyone.")
-            for site in code.find("debug")
-            if is_wired_in(site)
-        ],
+        code,
+        wired_in(code.find("debug"), "Error pages show code and settings to anyone."),
         code.find("frameworks", "debug"),
         fault="Debug mode is wired on.",
         sound="No production code switches a web framework's debug mode on unconditionally.",
@@ -61,7 +58,8 @@ def debug_on(context: ProbeContext) -> Observation:
 
 @probe
 def personal_paths(context: ProbeContext) -> Observation:
-    files = production_code(context).files
+    code = production_code(context)
+    files = code.files
     places = [
         Place(file.path, text.line, note="This path exists on one person's machine.")
         for file in files
@@ -69,7 +67,7 @@ def personal_paths(context: ProbeContext) -> Observation:
         if (home := _HOME.match(text.text)) and (home["user"] or home["login"]).lower() not in _NOBODY
     ]
     return conclude(
-        context,
+        code,
         places,
         bool(files),
         fault="A path in someone's home folder is written in the code.",
@@ -89,7 +87,7 @@ def wired_hosts(context: ProbeContext) -> Observation:
         if (rank := _rank(text.text, (file.path, text.text) in called)) and not _is_default(file, text.line)
     ]
     return conclude(
-        context,
+        code,
         places,
         bool(code.files),
         fault="Some addresses or paths are written in the code.",
@@ -130,16 +128,15 @@ def _is_default(file: FileFacts, line: int) -> bool:
 
 @probe
 def environment_reads(context: ProbeContext) -> Observation:
-    reads = production_code(context).find("environment")
+    code = production_code(context)
+    reads = code.reads("environment")
     places = [
         site.place("Read when this function runs.", 1) if site.function else site.place("Read as the module loads.")
         for site in reads
     ]
-    return conclude(
-        context,
+    return report(
+        code,
         places,
-        False,
         fault="These read the environment.",
-        sound="",
         absent="No production code reads the environment.",
     )

@@ -1,17 +1,17 @@
 """Errors that are dropped, hidden or cut off from their cause."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, between, production_code
+from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.signatures import dotted
+from repojudge.rules.probes.matching.sites import Site, between
 from repojudge.source.syntax.facts import Catch
 
 _NO_HANDLERS = "No production code catches errors."
-_IGNORED_ON_PURPOSE = re.compile(r"ignored?|unused|expected", re.IGNORECASE)
+_CALLBACKS_IN_A_CHAIN = 50
 
 
 def _handlers(code: Code) -> list[tuple[Site, Catch]]:
@@ -20,6 +20,11 @@ def _handlers(code: Code) -> list[tuple[Site, Catch]]:
         for file in code.files
         for catch in file.catches
     ]
+
+
+def may_be_external(site: Site, catch: Catch) -> bool:
+    """Whether the handler can catch the failure of another system."""
+    return _catches_all(site, catch) or any(site.listed("external_errors", name) for name in catch.types)
 
 
 def _catches_all(site: Site, catch: Catch) -> bool:
@@ -33,10 +38,7 @@ def swallowed(context: ProbeContext) -> Observation:
     places = [
         site.place("Every error is dropped here, and nothing says why.")
         for site, catch in handlers
-        if catch.empty
-        and not catch.commented
-        and _catches_all(site, catch)
-        and not _IGNORED_ON_PURPOSE.fullmatch(catch.variable)
+        if catch.empty and not catch.commented and _catches_all(site, catch)
     ]
     places += [
         site.place("Every rejection is dropped here, and nothing says why.")
@@ -44,7 +46,7 @@ def swallowed(context: ProbeContext) -> Observation:
         if _is_silent(site)
     ]
     return conclude(
-        context,
+        code,
         places,
         [site for site, _ in handlers] or code.find("rejections"),
         fault="A catch-all is empty and has no comment.",
@@ -66,9 +68,6 @@ def _is_silent(site: Site) -> bool:
     return bool(callbacks) and not any(function.statements for function in callbacks)
 
 
-_CALLBACKS_IN_A_CHAIN = 50
-
-
 @probe
 def return_from_finally(context: ProbeContext) -> Observation:
     code = production_code(context)
@@ -79,7 +78,7 @@ def return_from_finally(context: ProbeContext) -> Observation:
         if statement.kind == "return" and "finally" in statement.within
     ]
     return conclude(
-        context,
+        code,
         places,
         any("finally" in call.within for file in code.files for call in file.calls),
         fault="A finally block returns.",
@@ -96,7 +95,7 @@ def broad_catches(context: ProbeContext) -> Observation:
     places += [site.place("Every error in this block is dropped.", 2) for site in code.find("suppressions")]
     places += _discarded(code)
     return conclude(
-        context,
+        code,
         places,
         [site for site, _ in handlers],
         fault="Some code carries on after any error.",
@@ -122,20 +121,27 @@ def _discarded(code: Code) -> Iterator[Place]:
     for site in code.find("discards"):
         calls = between(site.file.calls, site.line, site.line)
         call = next((call for call in calls if call.target.rpartition(",")[2] == "_"), None)
-        if call and "defer" not in call.within and not site.listed("may_be_ignored", call.callee):
+        if (
+            call
+            and not call.new
+            and site.function
+            and "defer" not in call.within
+            and not site.listed("may_be_ignored", call.callee)
+        ):
             yield site.place(f"The last result of `{call.name}`, by convention its error, is dropped.", 1)
 
 
 @probe
 def lost_causes(context: ProbeContext) -> Observation:
-    handlers = _handlers(production_code(context))
+    code = production_code(context)
+    handlers = _handlers(code)
     places = [
         site.place("The new error does not carry the one that was caught.", _catches_all(site, catch))
         for site, catch in handlers
         if catch.raises and not catch.keeps_cause and not catch.uses_error and _replaces(site, catch)
     ]
     return conclude(
-        context,
+        code,
         places,
         [site for site, _ in handlers],
         fault="Some errors are replaced without their cause.",
@@ -146,7 +152,7 @@ def lost_causes(context: ProbeContext) -> Observation:
 
 def _replaces(site: Site, catch: Catch) -> bool:
     """A failed lookup or conversion has nothing to add to the new error's message."""
-    if catch.types and all(site.listed("self_evident", name) for name in catch.types):
+    if not may_be_external(site, catch) and all(site.listed("self_evident", name) for name in catch.types):
         return False
     calls = between(site.file.calls, catch.line, catch.end_line)
     return not any(call.name == "exception" for call in calls) and any(

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.flow import origin
-from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.outcomes import conclude, report
 from repojudge.rules.probes.matching.signatures import dotted
+from repojudge.rules.probes.matching.sites import Site
 from repojudge.rules.probes.security.command_injection import evaluations, shell_calls
 from repojudge.source.syntax.facts import FileFacts, Value
 
@@ -24,7 +25,7 @@ def output_uses(context: ProbeContext) -> Observation:
     risky = [*shell_calls(code), *evaluations(code), *code.find("sql", "raw_html", "paths", "urls")]
     places = [site.place("See what is done with the reply.") for site in code.find("model_calls")]
     places += [site.place(f"A model's reply reaches `{site.name}`.", 1) for site in _reached(code, risky, direct=False)]
-    return conclude(context, places, False, fault="These use a language model's output.", sound="", absent=_NO_MODELS)
+    return report(code, places, fault="These use a language model's output.", absent=_NO_MODELS)
 
 
 @probe
@@ -32,7 +33,7 @@ def executed_output(context: ProbeContext) -> Observation:
     code = production_code(context)
     runs = _reached(code, [*shell_calls(code), *evaluations(code)], direct=True)
     return conclude(
-        context,
+        code,
         [site.place("This runs whatever the model wrote.") for site in runs if "branch" not in (site.within or ())],
         code.find("model_calls"),
         fault="A model's reply is run as code or as a command.",
@@ -56,7 +57,8 @@ def _reached(code: Code, sinks: list[Site], *, direct: bool) -> Iterator[Site]:
 
 @probe
 def provider_calls(context: ProbeContext) -> Observation:
-    calls = production_code(context).find("model_calls")
+    code = production_code(context)
+    calls = code.find("model_calls")
     files = {site.file.path: site.file for site in calls}
     missing = {path: _missing_limits(file) for path, file in files.items()}
     places = [
@@ -64,7 +66,7 @@ def provider_calls(context: ProbeContext) -> Observation:
         for site in calls
         for absent in [missing[site.file.path]]
     ]
-    return conclude(context, places, False, fault="These call a model provider.", sound="", absent=_NO_MODELS)
+    return report(code, places, fault="These call a model provider.", absent=_NO_MODELS)
 
 
 def _missing_limits(file: FileFacts) -> list[str]:
@@ -78,7 +80,7 @@ def _missing_limits(file: FileFacts) -> list[str]:
 def browser_keys(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         [site.place("The build puts this key in the page.") for site in code.find("browser_keys")],
         code.find("model_clients"),
         fault="A provider's key is shipped to browsers.",

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from repojudge.rules.probe import Observation, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Site, production_code
-from repojudge.rules.probes.matching.flow import is_harmless, keyed, operands
+from repojudge.rules.probes.matching.code import production_code
+from repojudge.rules.probes.matching.flow import is_harmless
 from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.sites import Site, keyed, operands
 from repojudge.source.syntax.facts import Value
 
 _SECRET = re.compile(
@@ -25,7 +26,7 @@ def debuggers(context: ProbeContext) -> Observation:
     code = production_code(context)
     left = [site for site in code.find("debuggers") if not _is_asked_for(site)]
     return conclude(
-        context,
+        code,
         [site.place("This stops the program.") for site in left],
         bool(code.files),
         fault="A debugger statement is left in.",
@@ -38,16 +39,17 @@ def _is_asked_for(site: Site) -> bool:
     """A debugging feature, or a function of the file's own that happens to share the name."""
     if _ON_REQUEST.search(site.label) or any(function.name == site.name for function in site.file.functions):
         return True
-    branches = (block for block in site.nearby(site.file.blocks) if block.line <= site.line <= block.end_line)
+    branches = (block for block in site.earlier(site.file.blocks) if block.line <= site.line <= block.end_line)
     return any(_ON_REQUEST.search(name) for block in branches if block.condition for name in block.condition.names)
 
 
 @probe
 def sensitive_values(context: ProbeContext) -> Observation:
-    logs = production_code(context).find("logs")
+    code = production_code(context)
+    logs = code.find("logs")
     places = [site.place(f"`{name}` is logged.", rank) for site in logs for name, rank in _sensitive(site)]
     return conclude(
-        context,
+        code,
         places,
         logs,
         fault="Some log calls are given values that may be secret or personal.",

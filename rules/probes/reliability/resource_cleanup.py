@@ -1,13 +1,12 @@
 """Files, connections and locks that no scope releases."""
 
-from collections.abc import Sequence
-
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Fact, Site, between, production_code
+from repojudge.rules.probes.matching.code import production_code
 from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.sites import Site, between
 from repojudge.source.syntax.facts import Call, Value
 
-_LINES_FOLLOWED = 300
+_LINES_OF_WRAPPERS = 3
 
 
 @probe
@@ -16,7 +15,7 @@ def unscoped(context: ProbeContext) -> Observation:
     opened = [place for site in code.find("resources") if site.call and (place := _leak(site, site.call))]
     held = [place for site in code.find("locks") if site.call and (place := _held(site, site.call))]
     return conclude(
-        context,
+        code,
         [*opened, *held],
         code.find("resources", "locks"),
         fault="Some resources are acquired outside any scope that releases them.",
@@ -30,17 +29,7 @@ def _leak(site: Site, call: Call) -> Place | None:
     if call.use in ("resource", "returned") or "." in name:
         return None  # a field lives as long as its object
     if not name:
-        outer = [
-            other for other in between(site.file.calls, site.line - 3, site.line) if other.new and other is not call
-        ]
-        wrapper = next((other for other in outer if other.end_line >= call.end_line and other.use != "argument"), None)
-        if wrapper:
-            return _leak(site, wrapper)
-        scoped = any(block.kind == "with" for block in between(site.file.blocks, site.line - 2, site.line))
-        entered = any(
-            site.listed("owners", other.callee) for other in between(site.file.calls, site.line - 1, site.line)
-        )
-        return None if scoped or entered else site.place("It is opened and never named, so nothing can close it.", 2)
+        return _unnamed(site, call)
     releases = _releases(site, name)
     if any(map(_always_runs, releases)) or _is_handed_over(site, name):
         return None
@@ -49,25 +38,38 @@ def _leak(site: Site, call: Call) -> Place | None:
     return site.place(f"`{name}` is not closed here.", 2) if site.function else None
 
 
+def _unnamed(site: Site, call: Call) -> Place | None:
+    """What is opened inside another call belongs to that call, if it is a wrapper or takes care of closing."""
+    around = [
+        other
+        for other in between(site.file.calls, site.line - _LINES_OF_WRAPPERS, site.line)
+        if other is not call and other.end_line >= call.end_line
+    ]
+    if any(other.use == "resource" or site.listed("owners", other.callee) or other.name == "close" for other in around):
+        return None
+    wrapper = next(
+        (other for other in around if other.name[:1].isupper() and other.use in ("assigned", "returned")), None
+    )
+    return _leak(site, wrapper) if wrapper else site.place("It is opened and never named, so nothing can close it.", 2)
+
+
 def _held(site: Site, call: Call) -> Place | None:
-    if call.use == "resource" or not site.function or site.listed("locks", f"its.{site.function.name}"):
+    is_wrapper = site.listed("locks", f"{call.callee}.{site.label}")
+    if call.use in ("resource", "returned") or not site.function or is_wrapper:
         return None
     name = call.callee.rpartition(".")[0]
     releases = _releases(site, name) + (_releases(site, call.target) if call.target else [])
-    if any(map(_always_runs, releases)):
+    if any(map(_always_runs, releases)) or (releases and _runs_straight(site, releases[0].line)):
         return None
-    if (
-        len(releases) == 1
-        and not between(site.file.calls, call.end_line + 1, releases[0].line - 1)
-        and not between(site.file.statements, call.line, releases[0].line)
-    ):
-        return None  # nothing between the two can fail or return
     return site.place(f"`{name}` stays locked if the code after it fails or returns early.", 2 - bool(releases))
 
 
-def _later(site: Site, facts: Sequence[Fact]) -> Sequence[Fact]:
-    last = site.line + _LINES_FOLLOWED
-    return between(facts, site.line, min(last, site.function.end_line) if site.function else last)
+def _runs_straight(site: Site, line: int) -> bool:
+    """Nothing between the site and this line can fail or return."""
+    calls = between(site.file.calls, site.end_line + 1, line - 1)
+    jumps = between(site.file.statements, site.line, line)
+    branches = [block for block in between(site.file.blocks, site.line + 1, line) if block.end_line >= line]
+    return not (jumps or branches) and all(site.listed("cannot_fail", call.callee) for call in calls)
 
 
 def _releases(site: Site, name: str) -> list[Call]:
@@ -77,7 +79,7 @@ def _releases(site: Site, name: str) -> list[Call]:
 
     return [
         call
-        for call in _later(site, site.file.calls)
+        for call in site.later(site.file.calls)
         if concerns(call) and (site.listed("releases", call.callee) or call.callee == name or _always_runs(call))
     ]
 
@@ -88,9 +90,9 @@ def _always_runs(call: Call) -> bool:
 
 def _is_handed_over(site: Site, name: str) -> bool:
     """To a `with` block, to the caller, or to a field."""
-    holders = [block.condition for block in _later(site, site.file.blocks) if block.kind == "with"]
-    holders += [item.value for item in _later(site, site.file.assignments) if "." in item.target]
-    holders += [item.value for item in _later(site, site.file.statements) if item.kind == "return"]
+    holders = [block.condition for block in site.later(site.file.blocks) if block.kind == "with"]
+    holders += [item.value for item in site.later(site.file.assignments) if "." in item.target]
+    holders += [item.value for item in site.later(site.file.statements) if item.kind == "return"]
     return any(value and _holds(value, name) for value in holders)
 
 
@@ -105,7 +107,7 @@ def _holds(value: Value, name: str) -> bool:
 def racy_temporary_files(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         [site.place("Another process can create this name first.") for site in code.find("racy_temporary_files")],
         code.find("temporary_files"),
         fault="A temporary file is named before it is created.",

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed, probe
-from repojudge.rules.probes.matching.code import Site, between, production_code
-from repojudge.rules.probes.matching.flow import walk
-from repojudge.rules.probes.matching.outcomes import conclude, is_for_production
+from repojudge.rules.probes.matching.code import production_code
+from repojudge.rules.probes.matching.outcomes import is_for_production, report
+from repojudge.rules.probes.matching.sites import Site, between, walk
 from repojudge.source.snapshot import File
 from repojudge.source.syntax import LANGUAGES
 from repojudge.source.syntax.facts import MODULE
@@ -48,12 +48,10 @@ def present(context: ProbeContext) -> Observation:
     migrations = _migrations(context)
     if tables and (migrations or code.find("migrators")):
         return clear("The project maps tables and has migrations.", [Place(file.path) for file in migrations[:1]])
-    return conclude(
-        context,
+    return report(
+        code,
         tables[:1],
-        False,
         fault="The project maps tables, and no migrations were found.",
-        sound="",
         absent="No production code maps a table.",
     )
 

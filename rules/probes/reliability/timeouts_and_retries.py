@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Site, between, production_code
+from repojudge.rules.probes.matching.code import production_code
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.signatures import signatures
-from repojudge.source.syntax.facts import Block, FileFacts
+from repojudge.rules.probes.matching.sites import Site, between
+from repojudge.rules.probes.reliability.error_handling import may_be_external
+from repojudge.source.syntax.facts import Block, FileFacts, Value
 
 _RETRY = re.compile(r"retr(?:y|ies)|attempt|(?<![a-z])tries|reconnect", re.IGNORECASE)
 
@@ -16,7 +18,7 @@ _RETRY = re.compile(r"retr(?:y|ies)|attempt|(?<![a-z])tries|reconnect", re.IGNOR
 def unlimited_calls(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         [site.place(f"`{site.name}` has no timeout unless it is given one.") for site in code.find("unlimited_calls")],
         code.find("outbound"),
         fault="An outbound call can wait for ever.",
@@ -29,7 +31,7 @@ def unlimited_calls(context: ProbeContext) -> Observation:
 def unlimited_servers(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         [
             site.place("A client that sends slowly keeps its connection for ever.")
             for site in code.find("unlimited_servers")
@@ -51,7 +53,7 @@ def blocking_calls(context: ProbeContext) -> Observation:
     ]
     files = (file for file in code.files if signatures(file.language, "blocking"))
     return conclude(
-        context,
+        code,
         places,
         any("async" in function.modifiers for file in files for function in file.functions),
         fault="A coroutine blocks its event loop.",
@@ -65,10 +67,11 @@ def retries(context: ProbeContext) -> Observation:
     code = production_code(context)
     places = [site.place("This retry policy has no limit or no delay.", 2) for site in code.find("endless_retries")]
     for file in code.files:
-        if file.catches:
-            places += [*_retry_loops(file), *_recursions(file)]
+        loops = (block for block in file.blocks if block.kind == "loop")
+        places += [place for loop in loops if (place := _retry_loop(file, loop))]
+        places += _recursions(file)
     return conclude(
-        context,
+        code,
         places,
         code.find("retry_policies"),
         fault="Some code may repeat an operation that failed.",
@@ -77,30 +80,35 @@ def retries(context: ProbeContext) -> Observation:
     )
 
 
-def _retry_loops(file: FileFacts) -> Iterator[Place]:
-    for loop in (block for block in file.blocks if block.kind == "loop"):
-        catches = [
-            catch for catch in between(file.catches, loop.line + 1, loop.end_line) if catch.function == loop.function
-        ]
-        if not catches:
-            continue
-        site = Site(file, "loop", loop.line, loop.end_line, loop.function)
-        pauses = any(site.listed("pauses", call.callee) for call in between(file.calls, loop.line, loop.end_line))
-        counters = [item.target for item in between(file.assignments, loop.line, loop.end_line)]
-        named = _RETRY.search(" ".join([site.label, *counters, *(loop.condition.names if loop.condition else ())]))
-        endless = (
-            not loop.condition or loop.condition.kind in ("boolean", "number") or loop.condition.text in ("not", "!")
-        )
-        goes_on = any(
-            not catch.raises and not all(site.listed("self_evident", name) for name in catch.types or [""])
-            for catch in catches
-        )
-        if named or (goes_on and (endless or pauses or _counts(loop))):
-            faults = ["no limit in its header"] * endless + ["no pause"] * (not pauses)
-            yield site.place(
-                f"This loop goes on after an error, with {' and '.join(faults) or 'a pause'}.",
-                len(faults) + bool(named),
-            )
+def _retry_loop(file: FileFacts, loop: Block) -> Place | None:
+    header = loop.condition or Value("boolean")
+    site = Site(file, "loop", loop.line, loop.end_line, loop.function)
+    endless = header.kind in ("boolean", "number", "null") or header.text in ("not", "!")
+    counts = header.text in ("range", "<", "<=") and all(part.kind == "number" for part in header.parts[-1:])
+    counters = (item.target for item in between(file.assignments, loop.line, loop.end_line))
+    named = any(map(_RETRY.search, (site.label, *header.names, *counters)))
+    if not (named or endless or counts):
+        return None
+    calls = between(file.calls, loop.line, loop.end_line)
+    polls = endless and any(site.listed("outbound", call.callee) for call in calls)
+    if not (polls or _goes_on(site, named)):
+        return None
+    pauses = any(site.listed("pauses", call.callee) for call in calls)
+    faults = ["no limit in its header"] * endless + ["no pause"] * (not pauses)
+    return site.place(
+        f"This loop may repeat a failed call, with {' and '.join(faults) or 'a pause'}.", len(faults) + named
+    )
+
+
+def _goes_on(loop: Site, named: bool) -> bool:
+    """Whether the loop handles a failure and stays in the loop, or leaves it only when there is no error."""
+    catches = between(loop.file.catches, loop.line + 1, loop.end_line)
+    if any(named or (not catch.raises and may_be_external(loop, catch)) for catch in catches):
+        return True
+    tests = [block.condition for block in between(loop.file.blocks, loop.line + 1, loop.end_line) if block.condition]
+    if named and tests:
+        return True
+    return any(test.text == "==" and any(part.variable == "err" for part in test.parts) for test in tests)
 
 
 def _counts(loop: Block) -> bool:
@@ -116,8 +124,8 @@ def _counts(loop: Block) -> bool:
 
 def _recursions(file: FileFacts) -> Iterator[Place]:
     for catch in file.catches:
-        function = file.function_at(catch.function)
-        for call in between(file.calls, catch.line, catch.end_line) if function else ():
-            own = function and call.callee in (function.name, f"self.{function.name}", f"this.{function.name}")
-            if own and "catch" in call.within:
+        site = Site(file, "catch", catch.line, catch.end_line, catch.function)
+        own = {f"{prefix}{function.name}" for function in site.functions() for prefix in ("", "self.", "this.")}
+        for call in between(file.calls, catch.line, catch.end_line):
+            if call.callee in own and "catch" in call.within and may_be_external(site, catch):
                 yield Place(file.path, call.line, call.end_line, "The function calls itself after an error.", rank=1)

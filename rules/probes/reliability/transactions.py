@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Site, between, production_code
-from repojudge.rules.probes.matching.outcomes import conclude
+from repojudge.rules.probes.matching.code import production_code
+from repojudge.rules.probes.matching.outcomes import conclude, report
+from repojudge.rules.probes.matching.sites import Site, between
 
 _WEBHOOK = re.compile(r"web_?hook|/hooks?/|/ipn\b", re.IGNORECASE)
 _MIGRATION = re.compile(r"(?:^|/)(?:migrations?|seed(?:er)?s?|fixtures)[/.]", re.IGNORECASE)
@@ -31,7 +32,7 @@ def split_writes(context: ProbeContext) -> Observation:
             )
             places.append(Place(first.file.path, first.line, last.end_line, note, rank=scope in sent))
     return conclude(
-        context,
+        code,
         places,
         writes,
         fault="Some functions change state in more than one step.",
@@ -66,11 +67,9 @@ def consumers(context: ProbeContext) -> Observation:
         for site in code.find("changing_routes")
         if _WEBHOOK.search(" ".join([site.label, *(value.text for value in site.arguments.values[:1])]))
     ]
-    return conclude(
-        context,
+    return report(
+        code,
         places,
-        False,
         fault="These handle messages that can arrive twice.",
-        sound="",
         absent="No production code handles queue messages, jobs or webhooks.",
     )

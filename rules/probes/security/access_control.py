@@ -1,46 +1,47 @@
 """Routes that change state, identities that callers claim, and settings that give access away."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from repojudge.rules.probe import Observation, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Site, production_code
-from repojudge.rules.probes.matching.outcomes import conclude, is_wired_in
-from repojudge.rules.probes.matching.requests import request_reads
+from repojudge.rules.probes.matching.code import Code, production_code
+from repojudge.rules.probes.matching.outcomes import conclude, wired_in
+from repojudge.rules.probes.matching.sites import Site
 
 _IDENTITY = re.compile(
-    r"(?:.*[._-])?(?:(?:user|account|tenant|customer|owner|org)[_-]?id|uid|roles?|(?:is[_-]?)?admin|x-(?:forwarded-|remote-)?user)",
+    r"(?:.*[._-])?(?:(?:user|account|tenant|customer|owner|org)[_-]?id|uid|(?:user)?roles?|(?:is[_-]?)?admin"
+    r"|x[_-](?:\w+[_-])?user(?:name)?)",
     re.IGNORECASE,
 )
+_CREDENTIAL_CARRIER = re.compile(r"header|cookie", re.IGNORECASE)
 _WORLD_WRITABLE = re.compile(r"0o?[0-7]?[0-7]{2}[2367]|[rwx-]{7}w[x-]", re.IGNORECASE)
 
 
 @probe
 def changing_routes(context: ProbeContext) -> Observation:
     code = production_code(context)
-    routes = {
-        (
-            site.scope
-            if site.call and site.call.use != "decorator" and site.listed("request", site.name.rpartition(".")[0])
-            else id(site)
-        ): site
-        for site in reversed(code.find("changing_routes"))
-    }
-    places = [
-        site.place("A guard is named here; see what it covers.")
-        if _is_guarded(site)
-        else site.place("No guard is visible here.", 1)
-        for site in routes.values()
-    ]
-    scripts = {site.file.path: site for site in reversed(request_reads(code)) if site.listed("posted", site.name)}
-    places += [site.place("This script acts on a posted form.", 1) for site in scripts.values()]
     return conclude(
-        context,
-        places,
+        code,
+        [
+            site.place("See what the guard covers.")
+            if _is_guarded(site)
+            else site.place("No guard is visible here.", 1)
+            for site in state_changes(code)
+        ],
         code.find("reading_routes"),
         fault="These routes can change state.",
         sound="The routes in production code accept no POST, PUT, PATCH or DELETE.",
         absent="No production code declares a route.",
     )
+
+
+def state_changes(code: Code) -> list[Site]:
+    """Routes that accept a change, and the first read of a posted form in each function that is no such route."""
+    routes = code.find("changing_routes")
+    known = {site.scope for site in routes if not site.call}
+    forms = {site.scope: site for site in reversed(code.reads("posted")) if site.scope not in known}
+    return [*routes, *forms.values()]
 
 
 def _is_guarded(site: Site) -> bool:
@@ -54,19 +55,17 @@ def _is_guarded(site: Site) -> bool:
 @probe
 def claimed_identity(context: ProbeContext) -> Observation:
     code = production_code(context)
-    reads = request_reads(code)
-    claims = {
-        (site.scope, site.name): site.place(
-            f"`{site.name}` is whatever the caller sends.",
-            "header" in site.name.lower() or "cookie" in site.name.lower(),
-        )
-        for site in reversed(reads)
+    reads = [*code.reads("request"), *_bound_parameters(code)]
+    first_reads = {(site.scope, site.name): site for site in reversed(reads)}.values()
+    claims = [
+        site.place(f"`{site.name}` is whatever the caller sends.", bool(_CREDENTIAL_CARRIER.search(site.name)))
+        for site in first_reads
         if _IDENTITY.fullmatch(site.name) and not site.listed("path_parameters", site.name)
-    }
+    ]
     tokens = [site.place("The token's signature is not verified here.", 2) for site in code.find("unverified_tokens")]
     return conclude(
-        context,
-        [*claims.values(), *tokens],
+        code,
+        [*claims, *tokens],
         reads,
         fault="Some code reads an identity that the caller states.",
         sound="No function reads a user, tenant or role from a request, or decodes a token without verifying it.",
@@ -74,16 +73,23 @@ def claimed_identity(context: ProbeContext) -> Observation:
     )
 
 
+def _bound_parameters(code: Code) -> Iterator[Site]:
+    """Parameters that the framework fills, each named with its marker: `RequestHeader.userId`."""
+    for site in code.find("request_parameters"):
+        function = site.file.enclosing(site.line)
+        names = [value.text for value in site.values if value.kind == "string"]
+        names += (
+            [parameter.name for parameter in function.parameters if parameter.line == site.line] if function else []
+        )
+        yield from (replace(site, name=f"{site.name}.{name}") for name in names)
+
+
 @probe
 def open_cors(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
-        [
-            site.place("Any site can make requests as the signed-in user.")
-            for site in code.find("cors")
-            if is_wired_in(site)
-        ],
+        code,
+        wired_in(code.find("cors"), "Any site can make requests as the signed-in user."),
         code.find("cors_settings"),
         fault="Every origin may send credentials.",
         sound="No cross-origin setting combines every origin with credentials.",
@@ -95,8 +101,8 @@ def open_cors(context: ProbeContext) -> Observation:
 def readable_cookies(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
-        [site.place("Scripts can read this cookie.") for site in code.find("readable_cookies") if is_wired_in(site)],
+        code,
+        wired_in(code.find("readable_cookies"), "Scripts can read this cookie."),
         code.find("cookies"),
         fault="HttpOnly is switched off for a session cookie.",
         sound="No code that sets a session cookie switches HttpOnly off.",
@@ -106,7 +112,8 @@ def readable_cookies(context: ProbeContext) -> Observation:
 
 @probe
 def world_writable(context: ProbeContext) -> Observation:
-    changes = production_code(context).find("modes")
+    code = production_code(context)
+    changes = code.find("modes")
     places = [
         site.place(f"Mode {value.text} lets every account write.")
         for site in changes
@@ -114,7 +121,7 @@ def world_writable(context: ProbeContext) -> Observation:
         if _WORLD_WRITABLE.fullmatch(value.text) and not re.fullmatch(r"0o?1777", value.text)
     ]
     return conclude(
-        context,
+        code,
         places,
         changes,
         fault="A file or folder is made writable by everyone.",

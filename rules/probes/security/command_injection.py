@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.flow import shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.requests import request_data, unchecked_uses
+from repojudge.rules.probes.matching.sites import Site
 from repojudge.source.syntax.facts import Value
 
 _SHELL = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?")
@@ -21,7 +22,7 @@ def built_commands(context: ProbeContext) -> Observation:
     named = (replace(site, values=_words(site)[:1]) for site in code.find("programs"))
     chosen = [site.place("The request chooses the program.", 2) for site in named if request_data(site)]
     return conclude(
-        context,
+        code,
         [*_leads(shell_calls(code), "shell_safe", "a shell"), *chosen],
         code.find("shell", "programs"),
         fault="A shell is given text that is not constant.",
@@ -35,7 +36,7 @@ def dynamic_code(context: ProbeContext) -> Observation:
     code = production_code(context)
     includes = [site for site in code.find("includes") if request_data(site, "path_safe")]
     return conclude(
-        context,
+        code,
         _leads([*evaluations(code), *includes], "", "an interpreter"),
         evaluations(code),
         fault="Text that is not constant is evaluated.",
@@ -48,7 +49,7 @@ def dynamic_code(context: ProbeContext) -> Observation:
 def request_text(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         [
             *unchecked_uses(code, shell_calls(code), "shell_safe", "is run by a shell"),
             *unchecked_uses(code, evaluations(code), "", "is evaluated as code"),
@@ -91,7 +92,7 @@ def _words(site: Site) -> tuple[Value, ...]:
 def _leads(sites: list[Site], safe: str, runner: str) -> Iterator[Place]:
     for site in sites:
         if source := request_data(site, safe):
-            yield site.place(f"{shown(source)} comes from the request and reaches {runner}.", 3)
+            yield site.place(f"{shown(source)} may come from the request and reaches {runner}.", 3)
         elif parts := unknowns(site, site.values, safe):
             yield site.place(
                 f"{shown(parts[0])} reaches {runner}.", any(value.kind == "built" for value in site.values)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, between, production_code
-from repojudge.rules.probes.matching.flow import operands
-from repojudge.rules.probes.matching.outcomes import conclude, is_wired_in
+from repojudge.rules.probes.matching.code import Code, production_code
+from repojudge.rules.probes.matching.outcomes import conclude, wired_in
+from repojudge.rules.probes.matching.sites import Site, between, operands
 from repojudge.source.syntax.facts import Value
 
 _PASSWORD = re.compile(r"pass(?:word|wd|phrase)|pwd|(?<![a-z])(?:pass|pw)(?![a-z])", re.IGNORECASE)
@@ -25,8 +25,8 @@ _CHECKSUM = re.compile(r"etag|checksum|cache|gravatar|fingerprint", re.IGNORECAS
 def unverified_tls(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
-        [site.place("Any certificate is accepted.") for site in code.find("unverified_tls") if is_wired_in(site)],
+        code,
+        wired_in(code.find("unverified_tls"), "Any certificate is accepted."),
         code.find("network", "unverified_tls"),
         fault="TLS verification is switched off.",
         sound="No network client in production code has verification switched off unconditionally.",
@@ -38,8 +38,8 @@ def unverified_tls(context: ProbeContext) -> Observation:
 def broken_ciphers(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
-        [site.place() for site in code.find("broken_ciphers") if is_wired_in(site)],
+        code,
+        wired_in(code.find("broken_ciphers"), "This is no longer safe to use."),
         code.find("cryptography"),
         fault="A broken cipher, mode, protocol or key size is in use.",
         sound="The code that uses cryptography names no broken cipher, mode, protocol or key size.",
@@ -49,11 +49,12 @@ def broken_ciphers(context: ProbeContext) -> Observation:
 
 @probe
 def fixed_keys(context: ProbeContext) -> Observation:
-    uses = production_code(context).find("keys")
-    fixed = [site for site in uses if any(map(_is_literal, site.values)) and is_wired_in(site)]
+    code = production_code(context)
+    uses = code.find("keys")
+    fixed = [site for site in uses if any(map(_is_literal, site.values))]
     return conclude(
-        context,
-        [site.place("Anyone who can read the source has this key.") for site in fixed],
+        code,
+        wired_in(fixed, "Anyone who can read the source has this key."),
         uses,
         fault="A signing or encryption key is written in the source.",
         sound="No call that signs or encrypts is given a literal key.",
@@ -76,7 +77,7 @@ def _is_literal(value: Value) -> bool:
 def weak_primitives(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         _weak_uses(code),
         code.find("weak_hashes", "fast_hashes", "weak_random"),
         fault="A weak hash or a predictable generator may guard a secret.",

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.flow import shown
-from repojudge.rules.probes.matching.outcomes import conclude
-from repojudge.rules.probes.matching.requests import request_data, request_reads
+from repojudge.rules.probes.matching.outcomes import conclude, report
+from repojudge.rules.probes.matching.requests import request_data
+from repojudge.rules.probes.matching.sites import Site
+from repojudge.rules.probes.security.access_control import state_changes
 from repojudge.source.syntax.facts import Value
 
 _FIXED_SITE = re.compile(r"(?:Location:\s*)?(?:https?://[^/{}]+/|/[^/{]|[\w.-]+[/?]|\?|[^?]*\?[^?]*$)", re.IGNORECASE)
@@ -23,9 +25,9 @@ _TARGETS = (
 def targets(context: ProbeContext) -> Observation:
     code = production_code(context)
     return conclude(
-        context,
+        code,
         _steered(code),
-        _entry_points(code) or request_reads(code),
+        _entry_points(code) or code.reads("request"),
         fault="Request data reaches a path, a URL or a redirect.",
         sound="No function uses request data in a file's path, an outbound host or a redirect's host.",
         absent=_NO_REQUESTS,
@@ -35,11 +37,9 @@ def targets(context: ProbeContext) -> Observation:
 @probe
 def entry_points(context: ProbeContext) -> Observation:
     code = production_code(context)
-    changing = [site.place("Accepts a change.", 1) for site in code.find("changing_routes")]
-    reading = [site.place("Reads a request.") for site in _entry_points(code) or request_reads(code)]
-    return conclude(
-        context, [*changing, *reading], False, fault="These handlers read requests.", sound="", absent=_NO_REQUESTS
-    )
+    changing = [site.place("Accepts a change.", 1) for site in state_changes(code)]
+    reading = [site.place("Reads a request.") for site in _entry_points(code) or code.reads("request")]
+    return report(code, [*changing, *reading], fault="These handlers read requests.", absent=_NO_REQUESTS)
 
 
 def _entry_points(code: Code) -> list[Site]:
@@ -51,7 +51,9 @@ def _steered(code: Code) -> Iterator[Place]:
         for site in code.find(table):
             values = tuple(value for value in site.values if table == "paths" or not _has_fixed_host(value))
             if source := request_data(site, safe, values):
-                yield site.place(f"{shown(source)} comes from the request and reaches {target}.", table != "redirects")
+                yield site.place(
+                    f"{shown(source)} may come from the request and reaches {target}.", table != "redirects"
+                )
 
 
 def _has_fixed_host(value: Value) -> bool:

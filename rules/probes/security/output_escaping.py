@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, production_code
+from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.flow import origin, shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.requests import is_request, request_data, unchecked_uses
+from repojudge.rules.probes.matching.sites import Site
 from repojudge.source.syntax.facts import Value
 
 _MARKUP = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s+[\w-]+=|\s*/?>)", re.IGNORECASE)
@@ -46,11 +47,11 @@ def raw_html(context: ProbeContext) -> Observation:
     places += [site.place("Templates are not escaped by default.") for site in code.find("escaping_off")]
     for site in _html_writes(code):
         if source := request_data(site, "html_safe"):
-            places.append(site.place(f"{shown(source)} comes from the request and is written as HTML.", 3))
+            places.append(site.place(f"{shown(source)} may come from the request and is written as HTML.", 3))
         elif parts := unknowns(site, site.values, "html_safe"):
             places.append(site.place(f"{shown(parts[0])} is written as HTML.", 1 + any(map(_is_markup, site.values))))
     return conclude(
-        context,
+        code,
         places,
         _html_writes(code) or bool(templates or context.snapshot.glob("*.jsx", "*.tsx")),
         fault="Some values are written as HTML with no escaping.",
@@ -64,7 +65,7 @@ def request_text(context: ProbeContext) -> Observation:
     code = production_code(context)
     certain = [*code.find("raw_html"), *(site for site in code.find("responses") if any(map(_is_markup, site.values)))]
     return conclude(
-        context,
+        code,
         unchecked_uses(code, certain, "html_safe", "is written as HTML"),
         certain,
         fault="Text from a request is written into HTML unescaped.",

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import Code, Site, production_code
-from repojudge.rules.probes.matching.flow import shown, unknowns, walk
+from repojudge.rules.probes.matching.code import Code, production_code
+from repojudge.rules.probes.matching.flow import shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.requests import request_data, unchecked_uses
+from repojudge.rules.probes.matching.sites import Site, walk
 from repojudge.source.syntax.facts import Assignment, Value
 
 _STATEMENT = re.compile(
@@ -35,7 +36,7 @@ def built_sql(context: ProbeContext) -> Observation:
         if (site.file.path, site.values[0].text) not in sent and (site.scope, site.name) not in held
     ]
     return conclude(
-        context,
+        code,
         [*_leads(runs, rank=2), *_leads(elsewhere, rank=0)],
         _runs(code) or code.find("databases"),
         fault="Some SQL is built from text that is not constant.",
@@ -54,7 +55,7 @@ def request_text(context: ProbeContext) -> Observation:
         if not site.listed("sql_tags", site.name) and all(value.kind == "built" for value in site.values)
     ]
     return conclude(
-        context,
+        code,
         unchecked_uses(code, built, "sql_safe", "is joined into this statement"),
         runs,
         fault="Text from a request is joined into SQL.",
@@ -94,17 +95,20 @@ def _statements(code: Code) -> Iterator[Site]:
 
 def _leads(sites: list[Site], rank: int) -> Iterator[Place]:
     for site in sites:
-        built = [
-            value for value in site.values if any(part.kind == "built" or part.text == "+" for part in _choices(value))
-        ]
+        built = [value for value in site.values if any(map(_is_built, _choices(value)))]
         parts = [part for part in unknowns(site, built, "sql_safe") if not _is_placeholders(part)]
         if source := request_data(
             site, "sql_safe", tuple(parts or (value for value in site.values if _is_text(value)))
         ):
-            yield site.place(f"{shown(source)} comes from the request and reaches the SQL.", rank + 4)
+            yield site.place(f"{shown(source)} may come from the request and reaches the SQL.", rank + 4)
         elif parts:
             as_value = any(_VALUE_POSITION.search(value.text) for value in built)
             yield site.place(f"{shown(parts[0])} is joined into the SQL.", rank + as_value)
+
+
+def _is_built(value: Value) -> bool:
+    """The facts call text built only when they can see a literal in it."""
+    return value.kind == "built" or value.text in ("+", "%") or value.text.endswith((".format", ".concat", ".replace"))
 
 
 def _choices(value: Value) -> tuple[Value, ...]:

@@ -15,11 +15,11 @@ def loaders(context: ProbeContext) -> Observation:
     places = [site.place("This XML parser may resolve external entities.") for site in code.find("entities")]
     for site in code.find("loaders"):
         if source := request_data(site):
-            places.append(site.place(f"{shown(source)} comes from the request and is loaded as objects.", 2))
+            places.append(site.place(f"{shown(source)} may come from the request and is loaded as objects.", 2))
         elif not (site.values and all(value.constant for value in site.values)):
             places.append(site.place(f"`{site.name}` can build objects of any class.", 1))
     return conclude(
-        context,
+        code,
         places,
         code.find("loaders", "parsers"),
         fault="Some loaders are safe only with trusted input.",
@@ -33,7 +33,7 @@ def request_data_loaded(context: ProbeContext) -> Observation:
     code = production_code(context)
     unfiltered = [site for site in code.find("loaders") if site.file.path not in code.paths("class_filters")]
     return conclude(
-        context,
+        code,
         unchecked_uses(code, unfiltered, "", "is loaded as objects"),
         code.find("loaders", "parsers"),
         fault="Request data is given to a loader that can run code.",

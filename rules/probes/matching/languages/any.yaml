@@ -88,7 +88,9 @@ model_calls:
 
 builders: ~(sprintf|format|formatted|append|push|add|WriteString|StringBuilder|StringBuffer|replace|concat|dedent|Errorf|*Error|*Exception)
 serialisers: ~(dumps|stringify|json_encode|print_r|var_export|repr|dict|pformat|inspect|Any|String|toJson)
-path_parameters: ~(params|path_params|Param|PathValue|URLParam|Vars).*
+path_parameters: ~(params|path_params|Param|PathValue|URLParam|Vars|PathVariable|PathParam).*
+decoders: ~(loads|parse|json_decode|URL|urlparse|urlsplit|Path|readTree|readValue|split|explode)
+external_errors: "*((?-i:OS|IO|SQL|PDO|DB|API|Api)|http|request|connect|timeout|database|guzzle|client|socket|operational)*"
 releases: ~(*close*|release*|*unlock|dispose|disconnect|quit|end|destroy|putconn|enter_context|addCleanup)
 owners: ~(closing|enter_(async_)?context|FileResponse|send_file|*FileHandler)
 exits: ~(exit|fatal*|panic*)

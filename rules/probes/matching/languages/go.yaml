@@ -6,8 +6,10 @@ request: >-
 changing_routes:
   - call: '*.(POST|PUT|PATCH|DELETE)'
     when: {0: '(?:/.*)?', 1: '.*'}
-  - call: '*.(Handle|HandleFunc|Methods)'
-    when: {all: '(?:[\w/]*\.Method)?(?:POST|PUT|PATCH|DELETE)\b.*'}
+  - call: '*.Handle(Func)?'
+    when: {0: '(?:POST|PUT|PATCH|DELETE)(?: .*)?'}
+  - call: '*.Methods'
+    when: {all: '.*(?:POST|PUT|PATCH|DELETE)'}
   - call: '*.HandleFunc'
     when: {0: '/.*(?:create|add|new|update|edit|set|save|delete|remove|upload|reset|transfer|admin).*'}
 reading_routes:
@@ -29,7 +31,7 @@ shell_safe: "*shellescape.Quote *shellquote.Join"
 code:
   - call: '*template.New(.*)?.Parse *(goja|otto).*.(Run|RunString) *.DoString'
 entities:
-  - call: '*libxml2*'
+  - call: '*libxml2*.*'
     when: {all: '.*XMLParseNoEnt'}
 parsers: "*(json|xml|yaml*|gob).(Unmarshal|NewDecoder)"
 paths:
@@ -145,6 +147,7 @@ destructive: "*.(DropTable|DropColumn)"
 migrators: "*.AutoMigrate"
 discards:
   - assign: _
-may_be_ignored: ~(Close|Write*|Fprint*|Print*|Rollback|Remove*|Get*|Load*|Lookup*|Cut*|Split*|Value|Flush|Sync|Encode|Set*Deadline)
+cannot_fail: '*'  # an error is returned, not thrown
+may_be_ignored: ~(Parse(Bool|Form)|*Cookie|*Query|*Form|Close|Write*|Fprint*|Print*|Rollback|Remove*|Get*|Load*|Lookup*|Cut*|Split*|Value|Flush|Sync|Encode|Set*Deadline)
 new_errors: errors.New fmt.Errorf status.Errorf?
 exits: ~(http.Error|Abort*)

@@ -145,8 +145,10 @@ endless_retries:
 resources: ~(fs|fs/promises|fs.promises).open(Sync)? ~(*pool|Pool).(connect|getConnection) ~(puppeteer|chromium).launch ~createQueryRunner
 locks: ~(*lock|*mutex|*semaphore).acquire
 writes:
-  - call: (?-i:[A-Z][a-z]\w+).(create|bulkCreate|destroy|update|upsert|increment|decrement)
-    when: {0: '(?!null).*'}
+  - call: (?!Object)(?-i:[A-Z][a-z]\w+).(create|bulkCreate|destroy|update|upsert|increment|decrement)
+    somewhere: record_classes
+record_classes:
+  - imports: mongoose sequelize* typeorm objection @adonisjs/lucid*
 consumers:
   - call: ~(channel|ch).consume ~(*queue).process bullmq.Worker ~consumer.run ~Consumer.create
   - call: ~(EventPattern|MessagePattern|Process|SqsMessageHandler)
@@ -160,8 +162,7 @@ debug:
   - call: errorhandler
 frameworks:
   - imports: express koa fastify @nestjs/* @apollo/server apollo-server*
-environment:
-  - read: process.env.* import.meta.env.*
+environment: (process|<other>).env  # import.meta has no name in the facts
 debuggers: debugger
 
 tables:
@@ -178,7 +179,7 @@ rebuilds:
     beside: databases
 browser_keys:
   - call: '*(openai|anthropic|groq|sdk)*'
-    when: {dangerouslyAllowBrowser: 'true', apiKey: '(?:process|import\.meta)\.env\..*'}
+    when: {dangerouslyAllowBrowser: 'true', apiKey: '(?:process|<other>)\.env\..*'}
 model_clients: (openai|@anthropic-ai/sdk|groq-sdk)(.(OpenAI|Anthropic|Groq))?
 rejections: "*.catch"
 retry_policies: (async-retry|p-retry|axios-retry)

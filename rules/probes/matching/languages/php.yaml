@@ -133,9 +133,7 @@ web_settings:
 frameworks:
   - imports: (Illuminate|Symfony.Component.HttpKernel|Slim|yii).*
   - call: ini_set
-environment:
-  - call: getenv env
-  - read: _ENV
+environment: getenv env _ENV
 debuggers: dd xdebug_break *.dd
 logs:
   - call: error_log syslog
@@ -145,5 +143,5 @@ tables:
   - extends: Illuminate.Database.Eloquent.Model
   - call: ~(ORM|Mapping).Entity
 destructive: ~Schema.drop(IfExists)? *.(dropColumn|dropTable|truncate)
-posted: _POST.*
+posted: _POST
 retry_policies: ~retry

@@ -14,12 +14,14 @@ changing_routes:
     when: {methods: post|put|patch|delete}
   - function: '*.(post|put|patch|delete|create|update|destroy)'
     when: {1: request}
-  - call: ~(request|req).POST.*
 reading_routes:
   - call: '*.(get|route|api_route|websocket)'
     use: decorator
     when: {0: '/.*'}
 route_decorators: "*.(get|post|put|patch|delete|route|api_route|websocket)"
+posted: ~request.POST
+view_parameters: request
+request_parameters: fastapi.(Header|Cookie|Query|Form|Body)
 injected: ~(Depends|Security)
 
 sql:
@@ -163,7 +165,7 @@ raw_html:
   - call: ~(markdown|html)
     when: {unsafe_allow_html: 'true'}
 responses:
-  - call: ~(HttpResponse*|Response|make_response) self.write
+  - call: ~(HttpResponse(BadRequest|NotFound|Forbidden|ServerError)?|Response|make_response) self.write
     value: [0, content]
     unless: {all: '(?:text/plain|application/).*'}
 escaping_off:
@@ -232,9 +234,7 @@ web_settings:
   - imports: '*settings* .base .common'
 frameworks:
   - imports: flask* django* fastapi* starlette* sanic* bottle dash litestar* tornado*
-environment:
-  - call: os.getenv os.environ.get decouple.config
-  - read: os.environ
+environment: os.(getenv|environ) decouple.config
 debuggers: breakpoint (pdb|ipdb|pudb|pdbpp|web_pdb|rdb).set_trace IPython.embed
 logs:
   - call: print
@@ -255,6 +255,6 @@ rebuilds: ~(db|metadata).drop_all
 suppressions:
   - call: contextlib.suppress
     when: {all: '(?:Base)?Exception'}
-self_evident: ~((Key|Index|Lookup|Value|Type|Attribute|Import|ModuleNotFound|Unicode*)Error|*DoesNotExist|Stop*Iteration)
+self_evident: '*'  # a traceback shows the first error even without `from`
 new_errors: ~(?-i:[A-Z]\w+)
 retry_policies: tenacity.* backoff.on_* stamina.retry* ~Retry
