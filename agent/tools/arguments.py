@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from repojudge.source.globs import globs
 from repojudge.source.snapshot import Snapshot
@@ -37,7 +37,7 @@ def _single(value: Any) -> Any:
 
 
 Text = Annotated[str, BeforeValidator(_single)]
-Texts = Annotated[list[str], BeforeValidator(_listed)]
+Texts = Annotated[list[str], BeforeValidator(_listed), WithJsonSchema({"type": "array", "items": {"type": "string"}})]
 FilePath = Annotated[
     Text,
     Field(validation_alias=AliasChoices("path", "file_path", "file", "filename"), description="From the root."),

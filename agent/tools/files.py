@@ -1,5 +1,6 @@
 """`get_file`, `get_files` and `list_files`."""
 
+from collections import defaultdict
 from typing import Annotated
 
 from pydantic import AliasChoices, Field
@@ -18,9 +19,11 @@ from repojudge.agent.tools.arguments import (
 )
 from repojudge.agent.tools.context import ToolContext
 from repojudge.agent.tools.output import ENTRIES_CHARS, fitting, labelled, numbered, page
+from repojudge.source.classes import folders_of
 from repojudge.source.snapshot import File, Snapshot
 
 _LISTED = 150
+_OPENED = 80
 
 
 class GetFile(Arguments):
@@ -38,7 +41,7 @@ class GetFiles(Arguments):
 
 
 class ListFiles(Arguments):
-    """List a folder, as deep as fits, or the files that match a glob. Files that are not source show their class."""
+    """List a folder, or the files that match a glob. An entry that ends in / is a folder that was not opened."""
 
     path: Text = Field(
         default="",
@@ -83,11 +86,12 @@ def _read(snapshot: Snapshot, path: str, start: int, end: int, room: int) -> str
     if 0 < end < start:
         raise ToolError("end_line is before start_line.")
     last = min(end, len(lines)) if end > 0 else len(lines)
-    shown, cut = fitting((numbered(number, lines[number - 1]) for number in range(start, last + 1)), room=room)
+    # Long runs of blank lines, as where a notebook's outputs were, cost tokens and say nothing.
+    numbers = [number for number in range(start, last + 1) if number < start + 2 or any(lines[number - 3 : number])]
+    shown, cut = fitting((numbered(number, lines[number - 1]) for number in numbers), room=room)
     if cut:
-        shown.append(
-            f"[Lines {start + len(shown)}-{last} were left out. Call get_file with start_line={start + len(shown)}.]"
-        )
+        rest = numbers[len(shown)]
+        shown.append(f"[Lines {rest}-{last} were left out. Call get_file with start_line={rest}.]")
     elif last == len(lines):
         shown.append("[End of file]")
     return "\n".join([labelled(file), *shown])
@@ -103,25 +107,24 @@ def list_files(context: ToolContext, call: ListFiles) -> str:
         if inside(path) and (matches(path) or matches(path.removeprefix(prefix)))
     ]
     is_folder = not call.pattern and all(file.path.startswith(prefix) for file in files)
-    entries = _tree(files, prefix.count("/")) if is_folder else map(labelled, files)
+    entries = _tree(files, prefix) if is_folder else map(labelled, files)
     return page(
         entries, call.offset, _LISTED, empty=f"No file matches {prefix + call.pattern if call.pattern else folder}."
     )
 
 
-def _tree(files: list[File], above: int) -> list[str]:
-    """The deepest listing that fits one answer. Folders that it does not open end in a slash."""
-    listing = _folded(files, above + 1)
-    for depth in range(above + 2, max((file.path.count("/") + 2 for file in files), default=0)):
-        deeper = _folded(files, depth)
-        if fitting(deeper, _LISTED)[1]:
-            break
-        listing = deeper
-    return listing
-
-
-def _folded(files: list[File], depth: int) -> list[str]:
-    split = ((file, file.path.split("/", depth)) for file in files)
-    return list(
-        dict.fromkeys("/".join(parts[:depth]) + "/" if parts[depth:] else labelled(file) for file, parts in split)
-    )
+def _tree(files: list[File], root: str) -> list[str]:
+    """Opens folders while they fit: the shallow first, and those with source before all others."""
+    children: dict[str, dict[str, None]] = defaultdict(dict)
+    with_source = set()
+    for file in files:
+        folders = [root, *(folder for folder in folders_of(file.path) if len(folder) > len(root))]
+        for folder, child in zip(folders, [*folders[1:], labelled(file)], strict=True):
+            children[folder][child] = None
+        with_source.update(folders if file.kind == "source" else ())
+    shown = set(children[root])
+    for folder in sorted(children, key=lambda folder: (folder not in with_source, folder.count("/"), folder)):
+        if folder in shown and len(shown) + len(children[folder]) - 1 <= max(_OPENED, len(shown)):
+            shown.remove(folder)
+            shown.update(children[folder])
+    return sorted(shown)

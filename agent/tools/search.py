@@ -12,8 +12,7 @@ from repojudge.agent.tools.arguments import Arguments, Offset, Text, ToolError, 
 from repojudge.agent.tools.context import ToolContext
 from repojudge.agent.tools.output import labelled, numbered, page
 from repojudge.source.globs import RE2_OPTIONS
-from repojudge.source.search import Hit
-from repojudge.source.search.terms import count_terms, query_terms
+from repojudge.source.search import Hit, best_lines
 from repojudge.source.snapshot import File, FileClass, Snapshot
 
 _HITS = 6
@@ -56,12 +55,9 @@ def search_code(context: ToolContext, call: SearchCode) -> str:
 
 
 def _excerpt(snapshot: Snapshot, hit: Hit, query: str) -> str:
-    terms, lines = set(query_terms(query)), snapshot.lines(hit.path)
-    numbers = range(hit.start_line, min(hit.end_line, len(lines)) + 1)
-    overlap = {number: len(terms & count_terms(lines[number - 1]).keys()) for number in numbers}
-    best = sorted(filter(overlap.get, numbers), key=lambda number: -overlap[number])[:_LINES_PER_HIT] or numbers[:1]
+    lines, best = snapshot.lines(hit.path), best_lines(snapshot, hit, query, _LINES_PER_HIT)
     heading = f"{labelled(snapshot.files[hit.path])}, lines {hit.start_line}-{hit.end_line} {hit.name}".rstrip()
-    return "\n".join([heading, *(f"  {numbered(number, lines[number - 1].strip())}" for number in sorted(best))])
+    return "\n".join([heading, *(f"  {numbered(number, lines[number - 1].strip())}" for number in best)])
 
 
 def _pattern(call: SearchCode) -> Callable[[bytes, int], "re2._Match[bytes] | None"]:

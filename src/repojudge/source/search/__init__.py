@@ -1,5 +1,7 @@
 """Ranked search over a snapshot."""
 
-from repojudge.source.search.index import Embed, Hit, SearchIndex, search_index
+from repojudge.source.search.chunks import Hit
+from repojudge.source.search.index import SearchIndex, best_lines, search_index
+from repojudge.source.search.vectors import LOCAL, Embed
 
-__all__ = ["Embed", "Hit", "SearchIndex", "search_index"]
+__all__ = ["LOCAL", "Embed", "Hit", "SearchIndex", "best_lines", "search_index"]

@@ -1,0 +1,71 @@
+"""`repojudge search`: what the agent's `search_code` finds."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from repojudge.cli import options
+from repojudge.cli.tables import print_json
+from repojudge.errors import UsageError
+from repojudge.report.plain import one_line
+
+if TYPE_CHECKING:
+    from repojudge.settings import Settings
+    from repojudge.source.search import Embed
+
+app = typer.Typer()
+
+_WIDTH = 160
+
+
+@app.command()
+def search(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A folder, or a git URL.")],
+    queries: Annotated[list[str], typer.Argument(metavar="QUERY...", help="Questions or names. Quote each one.")],
+    ref: Annotated[str | None, typer.Option("--ref", metavar="REF", help="A branch, tag or commit.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="The most hits for each query.")] = 10,
+    embedding_model: Annotated[
+        str | None, typer.Option(metavar="M", help="Also search by meaning: `local`, or a litellm model name.")
+    ] = None,
+    style: options.ListFormat = "text",
+    config: options.Config = None,
+) -> None:
+    """Find the places that best answer each query, as a model's search_code does."""
+    from repojudge.settings import load_settings
+    from repojudge.source.fetch import locate, open_snapshot
+    from repojudge.source.search import best_lines, search_index
+    from repojudge.source.secrets import mask
+    from repojudge.source.syntax import index_syntax
+    from repojudge.tracing import configure_logging
+
+    if not all(map(str.strip, queries)):
+        raise UsageError('A query is empty. Give a question or a name, such as "session cookie".')
+    settings = load_settings(config, embedding_model=embedding_model)
+    configure_logging(settings, mask)
+    mirrors = settings.cache_dir(settings.tenant, "mirrors")
+    origin = locate(source, ref, mirrors)
+    snapshot = open_snapshot(origin.location, origin.commit, mirrors)
+    syntax = index_syntax(snapshot, cache_dir=settings.cache_dir(settings.tenant, "syntax"))
+    index = search_index(snapshot, syntax, settings, settings.tenant, _provider_embed(settings))
+    answers = [(query, index.search(query, limit)) for query in queries]
+    if style == "json":
+        print_json([{"query": query, "hits": list(map(asdict, hits))} for query, hits in answers])
+        return
+    for query, hits in answers:
+        typer.echo(one_line(query) + ("" if hits else ": nothing matches"))
+        for hit in hits:
+            typer.echo("  " + one_line(f"{hit.path}:{hit.start_line}-{hit.end_line} {hit.name}"))
+            for number in best_lines(snapshot, hit, query, 1):
+                typer.echo("    " + one_line(f"{number}: {snapshot.lines(hit.path)[number - 1]}", _WIDTH))
+
+
+def _provider_embed(settings: "Settings") -> "Embed | None":
+    from repojudge.source.search import LOCAL
+
+    if settings.embedding_model in (None, LOCAL):
+        return None
+    from repojudge.agent.llm.factory import ModelFactory
+
+    return partial(ModelFactory(settings, settings.run_options()).embed, str(settings.embedding_model))
