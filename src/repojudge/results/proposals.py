@@ -23,13 +23,15 @@ class Proposal(Record):
     value: JsonValue = None
     reasoning: str = ""
     waiting: bool = False
+    needs_approval: bool = False
+    """It waits because its rule says so, and not because a second opinion disputes it."""
     basis: str
     """A digest of the rule, the answer and the cited code; of the whole source, where nothing is cited."""
     wording: str
     """A digest of the rule, the answer and its reasoning."""
     reused: bool = False
     findings: tuple[str, ...] = ()
-    """The keys of a failed check's findings, where an earlier dismissal of each may stand."""
+    """The keys of `findings_if_failed`."""
 
     def repeats(self, earlier: "Proposal") -> bool:
         """A reused result read nothing that changed, so it repeats itself even if it cites nothing."""
@@ -57,12 +59,18 @@ def proposals_of(result: EvaluationResult) -> Iterator[Proposal]:
         )
 
 
+def findings_if_failed(check: CheckResult) -> Sequence[Evidence]:
+    """The places that the check holds against the code if it fails. Overruling a pass revives its dismissed leads."""
+    dismissed = [lead for lead in check.leads if lead.outcome == "dismissed"]
+    return check.evidence if check.status == "fail" or not dismissed else dismissed
+
+
 def finding_keys(places: Iterable[Evidence]) -> list[str]:
     """Each survives moved lines. The same text in another file, or once more in this one, has another key."""
     seen: Counter[str] = Counter()
     keys = []
     for place in places:
-        name = _digest(place.path, _cited([place]))
+        name = f"{_digest(_cited([place]))}:{_digest(place.path)}"
         seen[name] += 1
         keys.append(f"{name}:{seen[name]}")
     return keys
@@ -82,10 +90,11 @@ def _of_check(rule: RuleResult, check: CheckResult, source: str) -> Proposal:
         status=check.status,
         reasoning=check.reasoning,
         waiting=check.awaiting_review,
+        needs_approval=approval,
         basis=_digest(rule.digest, answer, cited or source),
         wording=_digest(rule.digest, answer, cited, check.reasoning),
         reused=rule.reused,
-        findings=tuple(finding_keys(check.evidence)) if check.status == "fail" and not approval else (),
+        findings=tuple(finding_keys(findings_if_failed(check))),
     )
 
 

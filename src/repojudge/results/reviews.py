@@ -16,7 +16,7 @@ from repojudge.results.model import (
     RuleResult,
     Status,
 )
-from repojudge.results.proposals import Proposal, check_subject, field_subject, finding_keys
+from repojudge.results.proposals import Proposal, check_subject, field_subject, finding_keys, findings_if_failed
 from repojudge.results.verdict import conclude, with_checks
 
 # To reject a verdict is to hold its opposite. To reject "does not apply" leaves the question open.
@@ -42,7 +42,11 @@ class Precedent(Record):
 def carry_over(proposal: Proposal, precedents: Sequence[Precedent]) -> Ruling | None:
     """What earlier decisions on the same subject and rule, newest first, say of this proposal."""
     if same := next((earlier for earlier in precedents if proposal.repeats(earlier.proposal)), None):
-        return _carried(same)
+        key_now = _moved_keys(same.proposal.findings, proposal.findings)
+        dismissed = {key_now[key]: why for key, why in same.ruling.dismissed.items() if key in key_now}
+        return Ruling(review=_carried(same), status=same.ruling.status, value=same.ruling.value, dismissed=dismissed)
+    if proposal.status != "fail" or proposal.needs_approval:
+        return None
     latest = {
         key: earlier
         for earlier in reversed(precedents)
@@ -54,20 +58,18 @@ def carry_over(proposal: Proposal, precedents: Sequence[Precedent]) -> Ruling | 
         return None
     if len(dismissed) < len(proposal.findings):
         return Ruling(dismissed=dismissed)
-    review = _carried(latest[proposal.findings[0]]).review
-    return Ruling(review=review, status="pass", dismissed=dismissed)
+    return Ruling(review=_carried(latest[proposal.findings[0]]), status="pass", dismissed=dismissed)
 
 
-def _carried(precedent: Precedent) -> Ruling:
+def _carried(precedent: Precedent) -> Review | None:
     review = precedent.ruling.review
-    carried = review and review.model_copy(update={"carried_from": precedent.evaluation_id})
-    return precedent.ruling.model_copy(update={"review": carried})
+    return review and review.model_copy(update={"carried_from": precedent.evaluation_id})
 
 
-def findings_if_failed(check: CheckResult) -> Sequence[Evidence]:
-    """The places that the check holds against the code if it fails. Overruling a pass revives its dismissed leads."""
-    dismissed = [lead for lead in check.leads if lead.outcome == "dismissed"]
-    return check.evidence if check.status == "fail" or not dismissed else dismissed
+def _moved_keys(before: Sequence[str], now: Sequence[str]) -> dict[str, str]:
+    """Pairs the keys of the same findings, some in renamed files. Keys sort by the cited text, so those line up."""
+    moved = zip(sorted(set(before) - set(now)), sorted(set(now) - set(before)), strict=False)
+    return {key: key for key in now} | dict(moved)
 
 
 def apply_rulings(result: EvaluationResult, rulings: Mapping[str, Ruling]) -> EvaluationResult:

@@ -10,8 +10,8 @@ from repojudge import limits
 from repojudge.errors import UsageError
 from repojudge.report.wording import place
 from repojudge.results import CheckResult, Decision, Review
-from repojudge.results.proposals import Proposal, finding_keys
-from repojudge.results.reviews import WHEN_REJECTED, Ruling, findings_if_failed
+from repojudge.results.proposals import Proposal, finding_keys, findings_if_failed
+from repojudge.results.reviews import WHEN_REJECTED, Ruling
 from repojudge.rules.fields import validate_value
 from repojudge.rules.model import FieldSpec
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from repojudge import limits
 from repojudge.cli import options
 from repojudge.cli.tables import print_json, print_table
 
@@ -12,7 +13,9 @@ app = typer.Typer()
 
 @app.command()
 def stats(
-    last: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="How many evaluations to count.")] = 200,
+    last: Annotated[
+        int, typer.Option(metavar="N", min=1, max=limits.STATS_EVALUATIONS, help="How many evaluations to count.")
+    ] = 200,
     repository: Annotated[str | None, typer.Option(metavar="NAME", help="Only this repository.")] = None,
     style: options.ListFormat = "text",
     config: options.Config = None,

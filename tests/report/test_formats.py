@@ -1,0 +1,142 @@
+import json
+import re
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from repojudge.report import html, junit, markdown, sarif
+from repojudge.report.dag import draw
+from repojudge.results import Lead, Waived
+from tests.support.stored import check, cited, result_of, rule
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.text, self.outside_code, self._code = [], "", "", 0
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+        self._code += tag == "code"
+
+    def handle_endtag(self, tag):
+        self._code -= tag == "code"
+
+    def handle_data(self, data):
+        self.text += data
+        self.outside_code += "" if self._code else data
+
+
+def comment(result):
+    return Page(MarkdownIt().enable(["table", "strikethrough"]).render(markdown.render(result)))
+
+
+def junit_text(result):
+    root = ElementTree.fromstring(junit.render(result))
+    return " ".join([*root.itertext(), *(value for element in root.iter() for value in element.attrib.values())])
+
+
+TEXT_OF = {
+    "sarif": sarif.render,
+    "junit": junit_text,
+    "markdown": lambda result: comment(result).text,
+    "html": lambda result: Page(html.render(result)).text,
+}
+
+
+@pytest.mark.parametrize("name", TEXT_OF)
+def test_each_format_tells_the_whole_story(name, varied):
+    text = TEXT_OF[name](varied).lower()
+    for expected in (
+        *("decided by code", "decided by model", "rejected by reviewer-a", "not assessed", "unconfirmed lead"),
+        *("app/lead.py", "replaced next quarter", "the rule licence is off", "saved 4,321 tokens"),
+        "1 new, 0 fixed, 2 unchanged",
+    ):
+        assert expected in text
+
+
+@pytest.mark.parametrize("name", TEXT_OF)
+def test_hostile_text_is_shown_as_text(name, hostile):
+    text = TEXT_OF[name](hostile)
+    for piece in ("</script><img", "```", "`tick`", "@name", "[red]", "x1b[31m", "**bold**"):
+        assert piece in text
+    assert "\x1b" not in text
+    assert "\0" not in text
+
+
+def test_hostile_text_makes_no_markup_and_mentions_nobody_in_a_comment(hostile):
+    page = comment(hostile)
+    assert {tag for tag, _ in page.tags} <= {"h2", "h3", "p", "ul", "li", "strong", "code", "pre", "details", "summary"}
+    assert not re.search(r"@name|#12|https://", page.outside_code)
+    assert "heading" not in page.outside_code
+
+
+def test_the_html_report_runs_and_loads_nothing(hostile):
+    tags = Page(html.render(hostile)).tags
+    assert not {"script", "img", "iframe"} & {tag for tag, _ in tags}
+    addresses = [attributes[name] for _, attributes in tags for name in ("href", "src") if name in attributes]
+    assert addresses
+    assert all(address.startswith(("#", "data:")) for address in addresses)
+
+
+def test_html_highlights_the_cited_lines_in_their_context(varied):
+    lines = [(tag, about["data-line"]) for tag, about in Page(html.render(varied)).tags if "data-line" in about]
+    assert lines[:3] == [("span", "8"), ("mark", "9"), ("span", "10")]
+
+
+INCOMPLETE = {
+    "an outage": result_of(rule(check("a", "pass"), check("b", "error", by=None))),
+    "an interruption": result_of(rule(check("a", "pass")), interruption="The evaluation was cancelled."),
+    "nothing decided": result_of(rule(check("a", "not_assessed", by=None))),
+    "a wait for approval": result_of(rule(check("a", "pass"), check("b", "pass", awaiting_review=True))),
+    "still running": result_of(rule(check("a", "pass"))).model_copy(update={"verdict": None}),
+}
+
+
+@pytest.mark.parametrize("result", INCOMPLETE.values(), ids=INCOMPLETE)
+def test_an_incomplete_verdict_is_green_in_no_format(result):
+    (run,) = json.loads(sarif.render(result))["runs"]
+    assert run["invocations"][0]["executionSuccessful"] is False
+    assert [entry["level"] for entry in run["results"]] == ["error"]
+    assert ElementTree.fromstring(junit.render(result)).find(".//testcase[@name='verdict']/error") is not None
+    assert markdown.render(result).startswith("## ⚠️")
+    assert 'class="card summary incomplete"' in html.render(result)
+
+
+def test_junit_fails_only_what_is_new_under_a_baseline(varied):
+    root = ElementTree.fromstring(junit.render(varied))
+    outcomes = {case.get("name"): case[0].tag for case in root.iter("testcase")}
+    assert outcomes == {
+        "verdict": "failure",
+        "built": "failure",
+        "present": "skipped",
+        "no-eval": "skipped",
+        "handled": "system-out",
+        "escaped": "system-out",
+    }
+    assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("6", "2", "0")
+
+
+def test_markdown_fits_a_comment_and_says_what_it_left_out():
+    wide = "語" * 1_000
+    places = [cited(f"{wide}.py", line, wide, note=wide) for line in range(1, 30)]
+    leads, waived = [Lead(**dict(place)) for place in places], [Waived(reason=wide, origin="a:1")] * 5
+    statuses = ("fail", "error", "not_assessed", "pass")
+    checks = [check(status, status, *places[:2], reasoning=wide, leads=leads, waived=waived) for status in statuses]
+    text = markdown.render(result_of(*(rule(*checks, name=f"rule-{number}") for number in range(60))))
+    assert len(text.encode()) <= 65_536
+    assert text.count("more did not fit") >= 5
+    assert "rule-0/fail" in text
+    assert text.count("<details>") == text.count("</details>") > 0
+
+
+def test_the_graph_groups_rules_with_the_same_edges_and_drops_implied_ones():
+    after = {"a": (), "b": ("a",), "c": ("a",), "d": ("a", "b", "c"), "e": ()}
+    drawing = draw([rule(check(), name=name, predecessors=before) for name, before in after.items()])
+    top = {"".join(node.rule.id for node in box.nodes): box.y for box in drawing.boxes}
+    assert top["a"] == top["e"] < top["bc"] < top["d"]
+    assert len(drawing.arrows) == 2
+    assert all(0 <= box.x <= drawing.width - box.width for box in drawing.boxes)

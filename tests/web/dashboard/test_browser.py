@@ -1,0 +1,115 @@
+"""The dashboard in Chromium, against a real evaluation whose model is scripted."""
+
+import json
+import shutil
+import socket
+import threading
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from repojudge.report import html
+from repojudge.store import outcomes, rule_runs
+from tests.support.provider import answer
+from tests.support.services import missing, wait_until
+from tests.support.stored import check, cited, load, result_of, rule, store, token
+
+ORDERS = """\
+def find(cursor, request):
+    query = "SELECT * FROM orders WHERE id = " + request.args["id"]
+    return cursor.execute(query)
+"""
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def address(app):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        wait_until(lambda: server.started, "the dashboard")
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def evaluated(cli, prefect_api, provider, make_repo):
+    provider.script = lambda request: answer(request, {"no-built-sql": "fail"})
+    arguments = "evaluate", make_repo({"app/orders.py": ORDERS}), "--only", "sql-injection", "--format", "json"
+    outcome = cli(*arguments, *provider.flags)
+    assert outcome.code == 1, outcome.err
+    return json.loads(outcome.out)
+
+
+@pytest.fixture
+def page():
+    """A page on which any console error, a breach of the content security policy included, fails the test."""
+    program = shutil.which("chromium") or missing("Chromium")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program).new_page()
+        page.set_default_timeout(60_000)
+        errors = []
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        yield page
+    assert errors == []
+
+
+def sign_in(page, address, secret):
+    page.goto(address)
+    page.get_by_label("Token").fill(secret)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def test_a_reviewer_rejects_a_finding_and_the_verdict_changes(evaluated, address, page, database):
+    sign_in(page, address, token(database))
+    page.get_by_role("link", name="Fail").click()
+    expect(page.locator("#verdict")).to_have_text("Fail")
+    page.get_by_role("link", name="sql-injection/no-built-sql").click()
+    expect(page.locator("mark").first).to_be_visible()
+    page.get_by_label("Reason").fill("The gateway lets only digits through.")
+    page.get_by_role("button", name="Reject").press("Enter")
+    expect(page.get_by_text("Rejected by reviewer-a")).to_be_visible()
+    page.get_by_role("link", name=f"evaluation {evaluated['evaluation_id'][:8]}").click()
+    expect(page.locator("#verdict")).to_have_text("Pass")
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    rule_page, repository = f"{page.url}/rules/sql-injection", f"{address}/repositories/{evaluated['repository']}"
+    for url in (
+        page.url,
+        rule_page,
+        repository,
+        *(f"{address}/{path}" for path in ("", "evaluations", "reviews", "stats")),
+    ):
+        page.goto(url)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, url
+
+
+def test_the_graph_follows_a_running_evaluation(address, page, database):
+    evaluation_id = store(database, rule(check(status="not_assessed", by=None)), finished=False)
+    sign_in(page, f"{address}/evaluations/{evaluation_id}", token(database))
+    node = page.locator("#node-sql")
+    expect(node).to_have_class("pending")
+    node.focus()
+    with database.write() as connection:
+        rule_runs.claim(connection, evaluation_id, "sql", "key", "worker", 600)
+    expect(node).to_have_class("running")
+    ended = load(database, evaluation_id).model_copy(update={"rules": (rule(check()),)})
+    with database.write() as connection:
+        outcomes.finish(connection, ended)
+    expect(node).to_have_class("fail")
+    expect(page.locator("#verdict")).to_have_text("Fail")
+    expect(node).to_be_focused()
+
+
+def test_the_html_report_is_styled_under_its_own_policy(page, tmp_path):
+    (tmp_path / "report.html").write_text(
+        html.render(result_of(rule(check("safe", "fail", cited())))), encoding="utf-8"
+    )
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator(".summary")).to_have_css("border-radius", "10px")

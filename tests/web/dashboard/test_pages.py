@@ -1,0 +1,100 @@
+import re
+
+import pytest
+
+from repojudge.results import FieldDetail
+from repojudge.rules.model import Pack
+from repojudge.store import deliveries
+from repojudge.web.dashboard.pages import ROWS
+from tests.support.stored import check, cited, load, rule, store
+
+PASSING = rule(check("safe", "pass"), pass_id="security")
+
+
+def listed(response):
+    return re.findall(r'<a id="row-\w+" href="/\w+/([^"]+)"', response.text)
+
+
+def test_every_page_is_strict_and_shows_hostile_text_as_text(visit, database):
+    text = "</script><img src=x>\x1b?#"
+    hostile = rule(check("safe", "fail", cited(text, 1, text), reasoning=text), pass_id=text, models=(text,))
+    evaluation = f"/evaluations/{store(database, hostile, repository=text, ref=text)}"
+    client = visit("admin")
+    repository = f"/repositories/{listed(client.get('/'))[0]}"
+    for address in ("/", repository, "/evaluations", evaluation, f"{evaluation}/rules/sql", "/reviews", "/stats"):
+        response = client.get(address)
+        assert "&lt;/script&gt;&lt;img" in response.text, address
+        assert not re.search(r"<img src=x|\x1b|style=|https?://", response.text), address
+        assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+
+
+def test_the_heat_map_shows_the_latest_scores_and_never_colours_an_incomplete_one(visit, database):
+    store(database, rule(check(), pass_id="security"))
+    store(database, PASSING)
+    store(database, rule(check(), pass_id="security"), trigger="pull_request")
+    store(database, PASSING, rule(check(status="error", by=None), name="broken", pass_id="security"), repository="till")
+    cells = re.findall(r'<span class="(heat-\d|unsure)">(\d+)<', visit("viewer").get("/").text)
+    assert cells == [("heat-4", "100"), ("unsure", "100")]
+
+
+def test_lists_are_filtered_and_paged(any_database, visit, database):
+    passed = [store(database, PASSING, repository=f"app-{number:02}") for number in range(ROWS + 1)]
+    failed = store(database, rule(check()), repository="100%_Sure")
+    client = visit("viewer")
+    first = client.get("/evaluations?outcome=pass")
+    assert listed(first) == passed[:0:-1]
+    assert 'href="?outcome=pass&amp;page=2"' in first.text
+    assert listed(client.get("/evaluations?outcome=pass&page=2")) == passed[:1]
+    assert listed(client.get("/evaluations", params={"q": "%_s"})) == [failed]
+    assert listed(client.get("/?page=2")) == ["app-24", "app-25", "shop"]
+    assert listed(client.get("/?q=APP-07")) == ["app-07"]
+
+
+@pytest.mark.parametrize(
+    ("address", "status"),
+    [
+        ("/?page=0", 422),
+        ("/?page=1e99", 422),
+        ("/evaluations?outcome=x", 422),
+        ("/evaluations/%00", 404),
+        ("/?q=%00", 200),
+    ],
+)
+def test_a_bad_address_gets_a_page_that_says_so(visit, address, status):
+    response = visit("viewer").get(address)
+    assert (response.status_code, response.headers["Content-Type"]) == (status, "text/html; charset=utf-8")
+
+
+def test_an_admin_runs_cancels_and_resumes(visit, database):
+    client = visit("admin")
+    assert "Run now" in client.get("/repositories/shop").text
+    address = client.submit("/evaluations", repository="shop").headers["Location"]
+    evaluation_id = address.rpartition("/")[2]
+    assert "data-running" in client.get(address).text
+    assert client.submit(f"{address}/resume").status_code == 409
+    assert client.submit(f"{address}/cancel").status_code == 303
+    assert load(database, evaluation_id).verdict == "incomplete"
+    assert ">Resume<" in client.get(address).text
+    assert client.submit(f"{address}/resume").status_code == 303
+    with database.read() as connection:
+        assert len(deliveries.entries_of(connection, evaluation_id, "start")) == 2
+    assert visit("reviewer").submit(f"{address}/cancel").status_code == 403
+
+
+def test_a_refused_correction_keeps_what_was_typed(visit, database):
+    spec = {
+        "id": "sql",
+        "title": "SQL",
+        "checks": [{"id": "safe", "expect": "Safe."}],
+        "fields": {"rows": {"type": "integer"}},
+    }
+    pack = Pack.model_validate({"name": "own", "passes": [{"id": "main"}], "rules": [spec]})
+    proposal = rule(check(), fields={"rows": 3}, field_details={"rows": FieldDetail(decided_by="model")})
+    evaluation_id = store(database, proposal, pack=pack)
+    client, address = visit("reviewer"), f"/evaluations/{evaluation_id}/rules/sql"
+    form = {"subject": "sql/fields/rows", "decision": "changed", "reason": "I counted them."}
+    refused = client.submit(address, **form, value="four")
+    assert refused.status_code == 422
+    assert all(text in refused.text for text in ("Bad value for sql/fields/rows", "I counted them.", ">four<"))
+    assert client.submit(address, **form, value="4").status_code == 303
+    assert load(database, evaluation_id).rules[0].fields == {"rows": 4}
