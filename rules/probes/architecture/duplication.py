@@ -124,7 +124,10 @@ def duplicated_share(
     total, copies = copy_finder(context)
     repeated = sum(copy.length for copy in copies(min_lines))
     share = repeated / max(total, 1)
-    summary = f"{repeated:,} of {count(total, 'line')} of code repeat earlier ones ({share:.1%}; the limit is {max_share:.1%})."
+    summary = (
+        f"{repeated:,} of {count(total, 'line')} of code repeat earlier ones "
+        f"({share:.2%}; the limit is {max_share:.1%})."
+    )
     if share > max_share:
         return found(summary, map(Copy.place, copies(min_lines)))
     return nothing_found(context, total > 0, summary, NO_CODE)

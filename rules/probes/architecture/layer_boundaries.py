@@ -21,6 +21,7 @@ OFF_LIMITS = {
 }
 RANKS = {"domain": 2, "service": 0}
 LAST_WORD = re.compile(r"[A-Z]?[a-z]+\Z")
+FOLDERS_ONLY = ("application", "core", "store", "storage")
 PAIRS_SHOWN = 16
 
 
@@ -35,7 +36,7 @@ def layer_of(path: str) -> str | None:
     folder, name = posixpath.split(path)
     ending = LAST_WORD.search(posixpath.splitext(name)[0][-40:])
     by_folder = [layer for part in folder.lower().split("/") if (layer := meanings("layers").get(part))]
-    by_name = meanings("layers").get(ending[0].lower()) if ending else None
+    by_name = meanings("layers").get(ending[0].lower()) if ending and ending[0].lower() not in FOLDERS_ONLY else None
     innermost = by_folder[-1] if by_folder else by_name
     if innermost in RANKS and by_name == "delivery" and "domain" not in by_folder:
         return by_name

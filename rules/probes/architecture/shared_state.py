@@ -1,6 +1,8 @@
 """State that outlives the call that changes it."""
 
+import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,6 +47,9 @@ ISOLATED = re.compile(r"(?i:local|ContextVar|LocalProxy|Stack)\Z|AsyncLocalStora
 SET_UP = re.compile(
     r"(?i:_*(main|init|initiali[sz]e|set_?up|configure|bootstrap|register|reset|create_?app)(?-i:[_A-Z]\w*)?)"
 )
+GLOBAL_OBJECTS = ("GLOBALS", "globalThis", "global")
+AT_ONCE = re.compile(r".*\.(forEach|map|Do)")
+IN_BROWSER = re.compile(r"(^|/)(static|public|assets|www)/.*\.js\Z")
 SINGLETON = re.compile(
     r"(Rest)?Controller|Service|Component|Repository|Singleton|ApplicationScoped|Injectable|\w*Servlet"
 )
@@ -94,6 +99,11 @@ class Change(NamedTuple):
     guarded: bool
 
 
+def is_collection(value: Value) -> bool:
+    maker = value.text if value.kind == "call" else ""
+    return value.kind in ("list", "map") or bool(COLLECTION.search(f"{value.type} {maker}"))
+
+
 def first_name(dotted: str, length: int = 1) -> str:
     return ".".join(dotted.replace("[]", "").split(".")[:length])
 
@@ -106,7 +116,7 @@ def shared_names(file: FileFacts, own_imports: set[str]) -> set[str]:
         item.target for item in declared if ISOLATED.search(item.value.text * (item.value.kind == "call") or item.type)
     }
     names = {item.target for item in declared} | {kind.name for kind in file.classes} | own_imports
-    return (names | {"cls", "self", "static", "this", "GLOBALS", "globalThis", "global"}) - foreign - isolated
+    return (names | {"cls", "self", "static", "this"}) - foreign - isolated - {"_"}
 
 
 def singleton_classes(file: FileFacts) -> set[str]:
@@ -122,7 +132,7 @@ def singleton_classes(file: FileFacts) -> set[str]:
     }
 
 
-def changes(file: FileFacts, names: set[str]) -> Iterator[Change]:
+def changes(file: FileFacts, names: set[str], in_package: set[str]) -> Iterator[Change]:
     singletons = singleton_classes(file)
 
     def outlives(variable: str, scope: str, index: int) -> bool:
@@ -133,9 +143,9 @@ def changes(file: FileFacts, names: set[str]) -> Iterator[Change]:
             )
             return not wiring and (function.owner in singletons or function.name == "ServeHTTP")
         root = first_name(variable)
-        return root in names and (
-            scope in ("module", "class") or (scope == "unknown" and root.lower().startswith("global"))
-        )
+        if scope == "unknown":
+            return root in GLOBAL_OBJECTS or root in in_package
+        return scope != "local" and root in names
 
     for item in file.assignments:
         declaration = "static" in item.modifiers
@@ -147,7 +157,7 @@ def changes(file: FileFacts, names: set[str]) -> Iterator[Change]:
         held = call.receiver
         if held and call.name in MUTATORS and call.function != MODULE:
             variable = held.variable or held.text
-            collection = held.kind in ("list", "map") or COLLECTION.search(call.receiver_type) or variable.isupper()
+            collection = is_collection(held) or variable.isupper()
             if collection and outlives(variable, held.scope, call.function):
                 yield Change(variable, call.line, call.function, call.arguments, "branch" in call.within)
 
@@ -163,8 +173,9 @@ def lead_for(file: FileFacts, change: Change) -> Place | None:
     per_request = handles_requests(function)
     inputs = {first_name(name) for value in change.values for name in value.names}
     from_caller = not inputs.isdisjoint({parameter.name for parameter in function.parameters} - {"self", "cls"})
-    made_once = change.guarded and not function.parameters[function.owner != "" and file.language == "python" :]
-    if not per_request and (SET_UP.fullmatch(function.name) or made_once):
+    made_once = change.guarded and not from_caller
+    on_load = function.parent == MODULE and AT_ONCE.fullmatch(function.passed_to)
+    if on_load or (not per_request and (SET_UP.fullmatch(function.name) or made_once)):
         return None
     note = f"{function.label} changes `{change.variable}`, which all callers share."
     return Place(file.path, change.line, note=note, rank=2 * per_request + from_caller - change.guarded / 2)
@@ -175,10 +186,18 @@ def changed_globals(context: ProbeContext) -> Observation:
     own_imports: dict[str, set[str]] = {}
     for edge in import_graph(context).edges:
         own_imports.setdefault(edge.source, set()).update(edge.imported.aliases if edge.imported else ())
-    files = context.syntax.select("source")
+    files = [file for file in context.syntax.select("source") if not IN_BROWSER.search(file.path)]
+    in_package: dict[str, set[str]] = defaultdict(set)
+    for file in files:
+        if file.language == "go":
+            in_package[posixpath.dirname(file.path)] |= shared_names(file, set())
     best: dict[tuple[str, str], Place] = {}
     for file in files:
-        for change in changes(file, shared_names(file, own_imports.get(file.path, set()))):
+        for change in changes(
+            file,
+            shared_names(file, own_imports.get(file.path, set())),
+            in_package.get(posixpath.dirname(file.path), set()),
+        ):
             key, place = (file.path, first_name(change.variable, 2)), lead_for(file, change)
             if place and (key not in best or place.rank > best[key].rank):
                 best[key] = place

@@ -1,7 +1,7 @@
 # What test frameworks call things. Each entry is a regular expression that must match the whole of a dotted callee
 # (resolved through imports), a name or a decorator. TypeScript uses JavaScript's entries.
 any:
-  assertion: (?i:.*(assert|expect|should|verify).*)
+  assertion: (?i:.*assert.*)|(.*\.)?([eE]xpect|EXPECT|andExpect|should)(s|ed|Receive|Have\w+|Be\w*|Not\w+|TypeOf)?(\(\).*|\..*)?
   sleep: (.*\.)?(u?sleep|Sleep)
 python:
   test_name: test\w*
@@ -46,7 +46,7 @@ java:
   test_mark: Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property
   test_name: test\w*
   test_base: \w*TestCase
-  assertion: (.*\.)?(fail|then\w*\(\)\..*|check)
+  assertion: (.*\.)?(fail|then\w*\(\)\..*|verify(No\w+|All|Complete|Error|Zero\w+)?|expect[A-Z]\w*)
   truth: (.*\.)?assertTrue
   falsehood: (.*\.)?assertFalse
   equality: (.*\.)?assert(Equals|Same)
@@ -60,7 +60,7 @@ php:
   test_mark: Test
   test_call: it|test
   test_file: .*(Test|Cest|Spec)\.php
-  assertion: .*\.(fail|see\w*|dontSee\w*)
+  assertion: .*\.(fail|see\w*|dontSee\w*|expect[A-Z]\w*|setExpectedException|throws\w*)
   truth: (.*\.)?assertTrue
   falsehood: (.*\.)?assertFalse
   equality: (.*\.)?assert(Equals|Same)

@@ -25,6 +25,7 @@ Listing = Iterator[tuple[str, list[str]]]
 
 NODE_KEYS = ("testMatch", "roots", "testDir", "spec", "specPattern", "spec_files")
 CHOICE = re.compile(r"\{([^{}]*)\}|[?+@*]\(([^()]*)\)")
+JAVA_AFFIXES = re.compile(r"\A\*\*/|\.(java|class)\Z")
 MOST_SPELLINGS = 200
 
 
@@ -77,7 +78,7 @@ def read_pom(context: ProbeContext, path: str) -> Listing:
             names = [item.text.strip() for item in plugin.iterfind(".//{*}include") if item.text]
             yield (
                 "maven-surefire-plugin",
-                [f"**/{name.removesuffix('.java').removesuffix('.class')}.java" for name in names],
+                [f"**/{JAVA_AFFIXES.sub('', name)}.java" for name in names],
             )
 
 

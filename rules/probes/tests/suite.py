@@ -31,7 +31,7 @@ def meaning(language: str, entry: str) -> Callable[[str], bool]:
     """Tells whether a name means this entry of frameworks.yaml."""
     patterns = (text(frameworks(), section, entry) for section in ("any", DIALECTS.get(language, language)))
     pattern = re.compile("|".join(filter(None, patterns)) or "(?!)")
-    return lru_cache(maxsize=4096)(lambda name: bool(pattern.fullmatch(name)))
+    return lru_cache(maxsize=32_768)(lambda name: bool(pattern.fullmatch(name)))
 
 
 def calls_meaning(file: FileFacts, entry: str) -> list[Call]:

@@ -17,7 +17,7 @@ FLUENT_EQUALITY = re.compile(r"\(\)\.(toBe|toEqual|toStrictEqual|isEqualTo|to(\.
 FLUENT_TRUTH = re.compile(r"\(\)\.(toBeTruthy|toBeTrue|isTrue|toBeDefined)")
 IMPORT_DEPTH = 2
 DECLARED_SMOKE_TEST = re.compile(
-    r"(?i)(not?|never|without|n't)[ _]?(\w+[ _])?(raise|throw|crash|panic|error|exception|fail)|smoke"
+    r"(?i)(not?|never|without|n't)[ _]?(\w+[ _])?(raise|throw|crash|panic|error|exception)|smoke"
 )
 
 
@@ -78,6 +78,15 @@ def always_true_in(file: FileFacts) -> Iterator[Place]:
             )
             yield Place(file.path, statement.line, statement.end_line, note)
     for call in file.calls:
+        # In a callback it records that the callback ran, for a runner that counts assertions.
+        function = file.function_at(call.function)
+        if (
+            function
+            and function.passed_to
+            and not meaning(file.language, "test_call")(function.passed_to)
+            and call.name in ("ok", "assert")
+        ):
+            continue
         if any(value.constant or value.kind == "other" for value in call.arguments[:2]) and cannot_fail(file, call):
             yield Place(file.path, call.line, call.end_line, "It is true whatever the code does.")
 
@@ -102,8 +111,7 @@ def asserts_itself(file: FileFacts, function: Function) -> bool:
 
 def names_used(file: FileFacts, function: Function) -> set[str]:
     calls = between(file.calls, function.line, function.end_line)
-    passed = (value.text.rpartition(".")[2] for call in calls for value in call.arguments if value.kind == "name")
-    return {*(call.name for call in calls), *passed}
+    return {call.name for call in calls}
 
 
 class Helpers:
@@ -150,10 +158,11 @@ def bare_test_lead(context: ProbeContext, case: Case) -> Place | None:
         ".should." in line for line in context.snapshot.lines(case.file.path)[function.line - 1 : function.end_line]
     ):
         return None
-    declared = DECLARED_SMOKE_TEST.search(case.label) or between(case.file.comments, function.line, function.end_line)
-    return case.place(
-        "No assertion in this test or in the helpers that it calls.", rank=(not declared) + (not function.statements)
-    )
+    comments = [comment.text[:200] for comment in between(case.file.comments, function.line, function.end_line)]
+    if function.statements and any(map(DECLARED_SMOKE_TEST.search, (case.label, *comments))):
+        return None
+    rank = 2 * (not comments) + (not function.statements)
+    return case.place("No assertion in this test or in the helpers that it calls.", rank)
 
 
 @probe

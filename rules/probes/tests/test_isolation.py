@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from repojudge.results.verdict import count
 from repojudge.rules.probe import Observation, Place, ProbeContext, found, probe
-from repojudge.rules.probes.architecture.shared_state import MUTATORS
+from repojudge.rules.probes.architecture.shared_state import MUTATORS, is_collection
 from repojudge.rules.probes.reading import nothing_found
 from repojudge.rules.probes.tests.suite import (
     NO_TESTS,
@@ -18,14 +18,14 @@ from repojudge.rules.probes.tests.suite import (
     size_of,
     suite,
 )
-from repojudge.source.syntax.facts import Call, FileFacts, Value
+from repojudge.source.syntax.facts import Call, FileFacts, Function, Value
 
 CAN_FOCUS = ("javascript", "typescript", "php")
 HOST = re.compile(r"(?:[a-z][\w+:]*://(?:[^/@\s]*@)?)?([\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#]|\Z)")
 NOT_ROUTABLE = re.compile(r"(.*\.)?(localhost|test|invalid|example|local|localdomain)")
 BY_HOST_NAME = re.compile(r"(?i)socket|smtp|ftp|connection|dial|lookup|byname|fsock")
 RESETS = re.compile(
-    r"(?i)(.*\.)?(set_?up|tear_?down|before_?each|after_?each|before|after|setup_method|teardown_method|Cleanup|addCleanup|fixture)"
+    r"(?i)(.*\.)?(set_?up|tear_?down|before_?each|after_?each|after|setup_method|teardown_method|Cleanup|addCleanup|fixture)"
 )
 
 
@@ -122,56 +122,45 @@ def real_hosts(context: ProbeContext) -> Observation:
     return in_tests(context, find, "Tests seem to reach hosts outside this machine.", "No call names an outside host")
 
 
-def shared_writes(context: ProbeContext, file: FileFacts) -> Iterator[tuple[str, int]]:
-    """Each variable that a test changes but does not own, with the line."""
-    own: dict[str, list[int]] = {}
-    for item in file.assignments:
-        if (
-            item.target.isidentifier()
-            and (item.modifiers or item.function < 0)
-            and not case_at(context, file.path, item.line)
-        ):
-            own.setdefault(item.target, []).append(item.line)
-    local = {
-        (item.target, case_at(context, file.path, item.line))
+def shared_variables(context: ProbeContext, file: FileFacts) -> dict[str, Value]:
+    """Those declared outside any test, but for fields, which each test has anew."""
+    fields = {item.target.rpartition(".")[2] for item in file.assignments if item.scope == "instance"}
+    taken = {"_", *fields, *(alias for item in file.imports for alias in item.aliases)}
+    declared = (item for item in file.assignments if not item.outer and item.target.isidentifier())
+    return {i.target: i.value for i in declared if i.target not in taken and not case_at(context, file.path, i.line)}
+
+
+def shared_writes(context: ProbeContext, file: FileFacts) -> list[tuple[int, str]]:
+    shared = shared_variables(context, file)
+    owners = {"self", "cls", "static", *(kind.name for kind in file.classes)}
+
+    def variable(path: str) -> str:
+        first, second, *_ = re.split(r"[.\[]", f"{path}.")
+        return second if first in owners else first
+
+    assigned = [
+        (item.line, variable(item.target))
         for item in file.assignments
-        if item.modifiers and item.target in own
-    }
-    fields = {item.target for item in file.assignments if item.scope == "instance"}
-    writes = [
-        (re.sub(r"\A(self|static|cls)\.", "", item.target), item.line)
-        for item in file.assignments
-        if not item.modifiers and item.scope != "instance"
+        if item.outer or (item.scope == "class" and "." in item.target)
     ]
-    writes += [
-        (call.callee.rpartition(".")[0], call.line)
-        for call in file.calls
-        if call.name in MUTATORS and call.name != "set"
-    ]
-    for target, line in writes:
-        name = re.split(r"[.\[]", target)[0]
-        if (
-            name in own
-            and name not in fields
-            and line not in own[name]
-            and (name, case_at(context, file.path, line)) not in local - {(name, None)}
-        ):
-            yield name, line
+    mutated = [(call.line, variable(call.callee)) for call in file.calls if call.name in MUTATORS]
+    held = [(line, name) for line, name in mutated if name in shared and is_collection(shared[name])]
+    return sorted(write for write in assigned + held if write[1] in shared)
+
+
+def resets(function: Function | None) -> bool:
+    names = (function.name, function.passed_to, *(call.name for call in function.decorators)) if function else ()
+    return any(map(RESETS.fullmatch, names))
 
 
 def order_leads(context: ProbeContext, file: FileFacts) -> Iterator[Place]:
     yield from (at(file, call, "It fixes the order of the tests.", 1) for call in calls_meaning(file, "ordering")[:1])
-    if len(suite(context)[file.path]) < 2:
-        return
-    writes = sorted(shared_writes(context, file), key=lambda write: write[1])
     first: dict[str, int] = {}
     reset = set()
-    for name, line in writes:
+    for line, name in shared_writes(context, file) if len(suite(context)[file.path]) > 1 else ():
         if case_at(context, file.path, line):
             first.setdefault(name, line)
-        elif (function := file.enclosing(line)) and any(
-            map(RESETS.fullmatch, (function.name, function.passed_to, *(call.name for call in function.decorators)))
-        ):
+        elif name not in reset and resets(file.enclosing(line)):
             reset.add(name)
     for name in sorted(first.keys() - reset):
         yield Place(file.path, first[name], note=f"A test changes `{name}`, which the other tests share.")

@@ -6,8 +6,8 @@ resolved through the file's imports: `subprocess.run`, `child_process.exec`, `os
 `Runtime.getRuntime().exec`, `request.args[]`. Lines count from 1. A `function` field is an index into
 `FileFacts.functions`, or MODULE outside any function.
 
-A test file is read more briefly: values are not followed, local assignments and `texts` are left out, and nested
-arguments and collections are read only if they hold a function or a URL.
+A test file is read more briefly: values are not followed, local assignments and `texts` are left out, and
+arguments and collections are read only if they start with a literal or hold a function or a URL.
 """
 
 from typing import Literal
@@ -186,6 +186,8 @@ class Assignment(Fact, frozen=True):
     type: str = ""
     modifiers: tuple[str, ...] = ()
     within: tuple[Region, ...] = ()
+    outer: bool = False
+    """The target's first name belongs to something around the function or class that assigns it."""
 
 
 class Entry(Fact, frozen=True):

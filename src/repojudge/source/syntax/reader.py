@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ast_grep_py import SgNode
+from msgspec import msgpack
 
 from repojudge.source.syntax import facts
 from repojudge.source.syntax.facts import Use, Value
@@ -16,6 +17,7 @@ from repojudge.source.syntax.values import UNKNOWN
 
 STACK_DEPTH = 60
 SYNTAX_DEPTH = 3_000
+REPEATED_BYTES = 16_000_000
 TYPE_NAME = re.compile(r"(?:\[\w*\]|map\[)?[A-Za-z_\\][\w.\\]*")
 TYPE_WRAPPERS = ("Optional", "typing.Optional", "Annotated", "typing.Annotated", "readonly")
 PLAIN = Shape("plain")
@@ -65,7 +67,7 @@ class Reader:
         """Those read since the last definition; they belong to the next."""
         self.too_deep = False
         self._roles, self._plain = roles, (plain, PLAIN)
-        self._depth, self._floor = 0, 0
+        self._depth = self._floor = self._repeated_bytes = 0
         self._later: deque[tuple[SgNode, Site, Scope, tuple[facts.Region, ...], int]] = deque()
 
     def run(self, root: SgNode) -> None:
@@ -97,15 +99,26 @@ class Reader:
         else:
             self._later.append((node, site, scope, scope.within, depth))
 
+    def repeated(self, value: Value) -> Value:
+        """A variable's value, for one more use of it. Once a file has used up its share, only the variable's name."""
+        if value.kind == "name" and not value.receiver and not value.parts:
+            return value
+        if self._repeated_bytes > REPEATED_BYTES:
+            return Value("name", value.variable, names=(value.variable,), type=value.type, scope=value.scope)
+        self._repeated_bytes += len(msgpack.encode(value))
+        return value
+
     def shape(self, node: SgNode) -> Shape:
         return self._roles.get(node.kind(), self._plain)[1]
 
     def holder(self, name: str) -> Scope | None:
         """The scope that declares the name, as seen from here."""
+        if name in self.scope.variables:
+            return self.scope
         scope: Scope | None = self.scope
         sigil = self.grammar.variable_sigil
         while scope:
-            visible = scope.kind != "class" or scope is self.scope or self.grammar.bare_fields
+            visible = scope.kind != "class" or self.grammar.bare_fields
             if visible and name in scope.variables:
                 return scope
             if sigil and scope.name and name.startswith(sigil) and name not in scope.shared:

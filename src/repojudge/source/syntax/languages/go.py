@@ -65,7 +65,12 @@ SHAPES = shapes(
         "keyed_element": Shape("pair", name=then(by("key"), nth(0)), right=by("value")),
         "variadic_argument": Shape("spread", right=nth(0)),
         "function_declaration method_declaration func_literal": Shape(
-            "function", name=by("name"), left=then(by("receiver"), nth(0)), items=by("parameters"), body=by("body")
+            "function",
+            name=by("name"),
+            left=then(by("receiver"), nth(0)),
+            right=by("result"),
+            items=by("parameters"),
+            body=by("body"),
         ),
         "parameter_declaration variadic_parameter_declaration": Shape("parameter", name=by("name"), type=by("type")),
         "type_spec": Shape("class", name=by("name"), body=then(by("type"), of_kind("field_declaration_list"))),

@@ -12,10 +12,10 @@ from repojudge.source.syntax.roles.definitions import read_class_body
 from repojudge.source.syntax.roles.modules import load_module
 from repojudge.source.syntax.values import NAME_CHARS, UNKNOWN, spelled
 
-WORTH_READING = re.compile(
-    r"://|=> *\{|\) *(?:=>|->|\{)|\w +(?:->|=> *(?:expect|assert))|lambda|func\b|function|fn\b|expect\("
-)
+WORTH_READING = re.compile(r"://|=> *(?:\{|expect|assert)|\) *(?:=>|->|\{)| -> |lambda|func\b|function|fn\b|expect\(")
 """A function literal, an assertion or a URL."""
+LITERAL_FIRST = re.compile(r"""\s*+(?:t, )?(?:["'`\d]|(?i:true|false)\b)[^(\[]*+""")
+FIRST_NAME = re.compile(r"""\s*+(?:f"\{|`\$\{)?(\$?\w+)""")
 DOTTED = re.compile(r"(\w+)(\.[\w.]+)?")
 SMALL_MAP_CHARS = 80
 UNREAD = Value("list")
@@ -35,16 +35,21 @@ def read_member(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
     return Value("name", name) if name else names.read_member(reader, node, shape, site)
 
 
+def starts_with_url(reader: Reader, arguments: str) -> bool:
+    name = FIRST_NAME.match(arguments)
+    scope = name and reader.holder(name[1])
+    return bool(name and scope and "://" in scope.variables[name[1]].text)
+
+
 def read_call(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    callee = (None if shape.left(node) else dotted_name(reader, shape.name(node))) or calls.callee_of(
-        reader, node, shape
-    )[0]
+    plain = None if shape.left(node) else dotted_name(reader, shape.name(node))
+    callee = plain or calls.callee_of(reader, node, shape)[0]
     items = shape.items(node)
-    text = items.text()[1:-1] if items else ""
-    if ("(" in text or "[" in text) and not WORTH_READING.search(text):
-        values, keys = [UNKNOWN], [""]
+    text = items.text().removeprefix("(").removesuffix(")") if items else ""
+    if LITERAL_FIRST.fullmatch(text) or WORTH_READING.search(text) or starts_with_url(reader, text):
+        values, keys = calls.arguments_of(reader, items, callee)
     else:
-        values, keys = calls.arguments_of(reader, items, callee) if text else ([], [])
+        values, keys = ([UNKNOWN], [""]) if text.strip() else ([], [])
     call = calls.record(reader, node, site, callee, None, values, keys, shape.role == "new")
     if call.new and (body := shape.body(node)):
         read_class_body(reader, body, call.name)

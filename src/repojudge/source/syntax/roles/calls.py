@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from repojudge.source.syntax.facts import Call, Value
 from repojudge.source.syntax.grammar import Shape, text_of
 from repojudge.source.syntax.reader import Reader, Role, Site
-from repojudge.source.syntax.roles.assignments import absorb
+from repojudge.source.syntax.roles.bindings import absorb
 from repojudge.source.syntax.roles.definitions import read_class_body
 from repojudge.source.syntax.roles.expressions import read_items, string_pieces
 from repojudge.source.syntax.roles.modules import load_module

@@ -8,7 +8,8 @@ from ast_grep_py import SgNode
 from repojudge.source.syntax.facts import Block, Catch, Comment, Region, Statement, Value
 from repojudge.source.syntax.grammar import Shape, children, text_of
 from repojudge.source.syntax.reader import ANYWHERE, STATEMENT, Reader, Role, Site, lines
-from repojudge.source.syntax.roles.assignments import Declared, assign, bind
+from repojudge.source.syntax.roles.assignments import assign
+from repojudge.source.syntax.roles.bindings import Declared, bind
 from repojudge.source.syntax.roles.definitions import RETURNED
 from repojudge.source.syntax.roles.names import plain_name
 from repojudge.source.syntax.values import UNKNOWN, derived, remembered, spelled
@@ -79,9 +80,7 @@ def read_branch(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
     condition = reader.read(test)
     scope.complexity += 1
     line, end_line = lines(node)
-    reader.found.blocks.append(
-        Block("branch", line, end_line, scope.function, remembered(condition, 8), is_empty(reader, body))
-    )
+    reader.found.blocks.append(Block("branch", line, end_line, scope.function, condition, is_empty(reader, body)))
     if body and (error := tested_error(reader, test)):
         read_handler(reader, body, (), error, (line, line), "return")
     else:
@@ -191,7 +190,7 @@ def read_handler(
 def read_jump(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     kind = cast("Literal['assert', 'raise', 'return']", shape.role)
     subject = shape.right(node)
-    value = remembered(reader.read(subject, RETURNED if kind == "return" else ANYWHERE)) if subject else None
+    value = reader.read(subject, RETURNED if kind == "return" else ANYWHERE) if subject else None
     if kind == "assert":
         reader.read_all(children(node)[1:])
     scope = reader.scope

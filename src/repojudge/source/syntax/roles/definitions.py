@@ -7,8 +7,9 @@ from ast_grep_py import SgNode
 from repojudge.source.syntax.facts import Call, Class, Function, Parameter, Value
 from repojudge.source.syntax.grammar import Shape, children, text_of
 from repojudge.source.syntax.reader import STATEMENT, Reader, Role, Site, lines
-from repojudge.source.syntax.roles.assignments import modifiers_of, pattern_names
+from repojudge.source.syntax.roles.assignments import modifiers_of
 from repojudge.source.syntax.roles.names import plain_name
+from repojudge.source.syntax.roles.targets import pattern_names
 from repojudge.source.syntax.scopes import Scope
 from repojudge.source.syntax.values import NAME_CHARS, UNKNOWN, remembered
 
@@ -56,6 +57,9 @@ def function_scope(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Sc
     if not scope.name or site.passed_to:
         scope.under = (*outer.under, site.passed_to)[-8:] if site.passed_to else outer.under
         scope.within = tuple(region for region in outer.within if region == "defer")
+    for result in children(results) if (results := shape.right(node)) else ():
+        for name in result.field_children("name"):
+            scope.variables[name.text()] = Value("null", "null", True, variable=name.text(), scope="local")
     if receiver := shape.left(node):
         for parameter in read_parameter(reader, receiver, scope):
             scope.receiver = parameter.name

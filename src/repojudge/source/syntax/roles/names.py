@@ -26,12 +26,9 @@ def seen_from_outside(scope: Scope, name: str) -> Value:
 
 
 def look_up(reader: Reader, written: str) -> Value:
-    if value := reader.scope.variables.get(written):
-        reader.used.add(written)
-        return value
     if scope := reader.holder(written):
         reader.used.add(written)
-        return seen_from_outside(scope, written)
+        return reader.repeated(scope.variables[written] if scope is reader.scope else seen_from_outside(scope, written))
     name = plain_name(written)
     if "." in name and not written.startswith("\\"):
         head, _, rest = name.partition(".")
@@ -51,7 +48,7 @@ def member_of(reader: Reader, source: Value, member: str) -> Value:
     text = f"{spelled(source)}.{member}"
     owner = fields_of(reader, source.text) if source.kind == "name" else None
     if owner and member in owner.variables:
-        value = seen_from_outside(owner, member)
+        value = reader.repeated(seen_from_outside(owner, member))
         if value.kind != "name":
             return replace(value, variable=text)
         return Value("name", text, False, (text, *value.names[:4]), type=value.type, scope=value.scope)
