@@ -4,6 +4,7 @@ It is only ever killed. Finished rules are stored, so a stop is recovered from e
 """
 
 import asyncio
+import gc
 import logging
 import os
 import shlex
@@ -36,6 +37,7 @@ def main(lifeline: socket.socket, prefect_listener: socket.socket | None = None)
     settings = load_settings()
     configure_logging(settings, mask)
     database = open_database(settings)
+    gc.disable()  # the imports make little garbage, and looking for it takes a fifth of their time
 
     from repojudge.flows.deployments import deploy
     from repojudge.flows.notifications import send_notifications
@@ -43,9 +45,11 @@ def main(lifeline: socket.socket, prefect_listener: socket.socket | None = None)
 
     _vital(lambda: _repeat("Sending notifications", lambda: send_notifications(settings, database), POLL_SECONDS))
     if prefect_listener:
-        _start_prefect_server(prefect_listener)
+        _start_prefect_server(settings.home / "prefect", prefect_listener)
         deploy()
         sweep(settings, database, restarted=True)
+    gc.freeze()
+    gc.enable()
     deployed = threading.Event()
     _vital(lambda: _keep_prefect_fed(settings, database, deployed))
     deployed.wait(None if prefect_listener else 10)  # with another's Prefect away, the outbox holds the work
@@ -81,16 +85,21 @@ def _keep_prefect_fed(settings: Settings, database: Database, deployed: threadin
     _repeat("Handing work to Prefect", feed, RETRY_SECONDS)
 
 
-def _start_prefect_server(listener: socket.socket) -> None:
+def _start_prefect_server(home: Path, listener: socket.socket) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
     from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+    made = home / "database-made"
+    if not made.exists():  # a first start that was cut short leaves tables that Prefect cannot migrate
+        for file in home.glob("prefect.db*"):
+            file.unlink()
     app = TrustedHostMiddleware(create_app(), ["127.0.0.1", "localhost"])
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False))
     _vital(lambda: server.run([listener]))
     while not server.started:
         time.sleep(0.05)
+    made.touch()
 
 
 async def _work(settings: Settings) -> None:

@@ -78,6 +78,7 @@ def _our_settings(settings: Settings) -> dict[str, str]:
         "HOME": settings.home,
         "CONFIG": settings.config,
         "TRANSCRIPT_DIR": settings.transcript_dir,
+        "PROMPT_VERSION": settings.prompt_version,
         "RULES": ",".join(settings.rules),
         "DATABASE_URL": settings.database_url and settings.database_url.get_secret_value(),
         "LOG_LEVEL": settings.log_level,
@@ -92,7 +93,7 @@ def _prefect_settings(settings: Settings, listener: socket.socket | None) -> dic
         "PREFECT_HOME": str(home),
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO" if settings.log_level == "debug" else "CRITICAL",
         "PREFECT_LOGGING_INTERNAL_LEVEL": "ERROR" if settings.log_level == "debug" else "CRITICAL",
-        "PREFECT_WORKER_QUERY_SECONDS": "1",
+        "PREFECT_WORKER_QUERY_SECONDS": "2",
         "PREFECT_WORKER_PREFETCH_SECONDS": "0",
     }
     chosen = {name: os.environ.get(name, value) for name, value in defaults.items()}
@@ -106,6 +107,9 @@ def _prefect_settings(settings: Settings, listener: socket.socket | None) -> dic
         "PREFECT_API_URL": f"{origin}/api",
         "PREFECT_UI_API_URL": "/api",
         "PREFECT_UI_STATIC_DIRECTORY": str(home / "ui"),
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+        "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
+        "PREFECT_SERVER_SERVICES_DB_VACUUM_RETENTION_PERIOD": str(settings.retention_days * 86_400),
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": origin,  # by default, any web page could drive it
         "no_proxy": ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), "127.0.0.1"])),

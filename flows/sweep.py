@@ -96,14 +96,13 @@ def _stalled(evaluation: Evaluation, since: datetime, lease_s: float) -> bool:
 
 def _drop_missed_ticks(client: SyncPrefectClient) -> None:
     """After an outage, or behind a long queue, each schedule runs once and not once for every tick that it missed."""
-    overdue = {"before_": datetime.now(UTC)}
+    waiting, overdue = {"type": {"any_": [StateType.SCHEDULED]}}, {"before_": datetime.now(UTC)}
     seen = set()
-    for run in _runs(client, state={"type": {"any_": [StateType.SCHEDULED]}}, expected_start_time=overdue):
+    for run in _runs(client, state=waiting, expected_start_time=overdue, tags={"all_": ["auto-scheduled"]}):
         schedule = run.deployment_id, str(run.parameters)
-        if run.auto_scheduled and schedule in seen:
+        if schedule in seen:
             client.delete_flow_run(run.id)
-        elif run.auto_scheduled:
-            seen.add(schedule)
+        seen.add(schedule)
 
 
 def _mark_crashed(client: SyncPrefectClient, run: FlowRun) -> None:

@@ -18,30 +18,26 @@ from repojudge.store.repositories import find_repository, plain_ref
 from repojudge.store.starts import start_evaluation
 
 
-@flow(name="evaluate-repository", flow_run_name="{repository}", persist_result=False)
+@flow(name="evaluate-repository", persist_result=False)
 def repository_flow(
-    repository: Annotated[str, Field(title="Repository", description="The name that `repojudge repo add` gave it.")],
-    ref: Annotated[
-        str | None, Field(title="Ref", description="A branch, tag or commit. The default is the registered branch.")
-    ] = None,
-    tenant: Annotated[
-        str | None, Field(title="Tenant", description="Whose repository it is. The default is the worker's tenant.")
-    ] = None,
+    repository: Annotated[str, Field(description="The name or URL of a registered repository.")],
+    ref: Annotated[str, Field(description="A branch, tag or commit. Empty means the registered branch.")] = "",
+    tenant: Annotated[str, Field(description="Whose repository it is. Empty means the worker's tenant.")] = "",
 ) -> str:
     """Evaluates a registered repository with its own pack, models and budget, and returns the verdict."""
     settings, context = load_settings(), FlowRunContext.get()
     assert context and context.flow_run
     run = context.flow_run
     with open_database(settings) as database, database.write() as connection:
-        registered = find_repository(connection, tenant or settings.tenant, repository.strip())
+        registered = find_repository(connection, tenant.strip() or settings.tenant, repository.strip())
         if registered is None:
-            raise UsageError(f"No repository `{repository}` is registered. `repojudge repo list` shows those that are.")
+            raise UsageError("No such repository is registered. `repojudge repo list` shows those that are.")
         evaluation = start_evaluation(
             connection,
             settings,
             registered,
             "schedule" if run.auto_scheduled else "prefect",
-            ref=plain_ref(ref.strip()) if ref else None,
+            ref=plain_ref(ref.strip()) if ref.strip() else None,
             key=str(run.id),
             flow_run_id=str(run.id),
         )

@@ -1,7 +1,6 @@
 """`repo`: the repositories that the service evaluates."""
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -127,16 +126,13 @@ def remove(name: Name, tenant: Tenant = None, config: options.Config = None) -> 
 
 def _source(settings: "Settings", url: str, branch: str | None) -> str:
     """A URL is not fetched here: the credentials for it may be the service's alone."""
-    from repojudge.source.fetch import head_commit, is_remote, locate, without_credentials
+    from repojudge.source.fetch import checked_url, is_remote, locate
 
     if is_remote(url):
-        if (source := without_credentials(url)) != url:
+        if (source := checked_url(url)) != url:
             typer.echo("The credentials in the URL are not stored. Give git a credential helper or a key.", err=True)
         return source
-    mirrors = settings.cache_dir(settings.tenant, "mirrors")
-    if head_commit(Path(locate(url, None, mirrors).location)) is None:
-        raise UsageError(f"{url} is not a git repository with a commit, and the service evaluates commits.")
-    return locate(url, branch, mirrors).location
+    return locate(url, branch or "HEAD", settings.cache_dir(settings.tenant, "mirrors")).location
 
 
 def _validated(**fields: Any) -> "Repository":
