@@ -1,7 +1,6 @@
 """A snapshot's production code, and what each table matches in it."""
 
 import threading
-from collections import Counter
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -9,14 +8,14 @@ from repojudge.rules.probe import ProbeContext
 from repojudge.rules.probes.matching.names import Names
 from repojudge.rules.probes.matching.signatures import Signature, signatures
 from repojudge.rules.probes.matching.sites import Site
-from repojudge.source.snapshot import Snapshot
-from repojudge.source.syntax import LANGUAGES, SyntaxIndex
+from repojudge.rules.probes.reading import unparsed_language
+from repojudge.source.syntax import SyntaxIndex
 
 
 class Code:
     def __init__(self, context: ProbeContext) -> None:
         self.files = context.syntax.select("source")
-        self.unparsed_language = _unparsed_language(context.snapshot)
+        self.unparsed_language = unparsed_language(context)
         """Set if most of the source is in languages that have no grammar here."""
         languages = dict.fromkeys(file.language for file in self.files)
         self._names = [Names(name, [file for file in self.files if file.language == name]) for name in languages]
@@ -71,15 +70,6 @@ class Code:
 
 def _position(site: Site) -> tuple[str, int]:
     return site.file.path, site.line
-
-
-def _unparsed_language(snapshot: Snapshot) -> str | None:
-    sizes: Counter[str | None] = Counter()
-    for file in snapshot.select("source"):
-        if file.language not in (None, "shell"):
-            sizes[None if file.language in LANGUAGES else file.language] += file.size
-    parsed = sizes.pop(None, 0)
-    return sizes.most_common(1)[0][0] if sizes.total() > parsed else None
 
 
 _indexes: WeakKeyDictionary[SyntaxIndex, Code] = WeakKeyDictionary()
