@@ -6,6 +6,7 @@ from repojudge.results import CheckResult, EvaluationResult, Evidence, RuleResul
 from repojudge.results.verdict import conclude, rule_status
 from repojudge.review.answers import read_answer
 from repojudge.review.decide import decide
+from repojudge.settings import load_settings
 from repojudge.store import evaluations, outcomes, tokens
 
 
@@ -62,4 +63,4 @@ def holder(database, **about):
 
 def review(database, evaluation_id, decision, subject="sql/safe", *, by=None, **changes):
     answer = read_answer(subject=subject, decision=decision, **{"reason": "I read the code."} | changes)
-    return decide(database, by or holder(database), evaluation_id, answer)
+    return decide(load_settings(), database, by or holder(database), evaluation_id, answer)

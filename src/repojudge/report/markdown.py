@@ -67,6 +67,8 @@ def _summary(result: EvaluationResult) -> str:
         lines.append(f"- and {count(more, 'more reason')}")
     if result.comparison:
         lines.append(f"- {_text(wording.baseline_note(result.comparison))}")
+    elif result.verdict == "pass":
+        lines.append(wording.gate_note(result.gate))
     return "\n".join(lines) + "\n"
 
 

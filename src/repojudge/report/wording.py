@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from repojudge.results import CheckResult, Comparison, EvaluationResult, Evidence, Lead, Review, RuleResult, Waived
+from repojudge.results import (
+    CheckResult,
+    Comparison,
+    EvaluationResult,
+    Evidence,
+    Gate,
+    Lead,
+    Review,
+    RuleResult,
+    Waived,
+)
 from repojudge.results.verdict import count, counted_status
 
 LABELS = {
@@ -97,6 +107,12 @@ def remarks(check: CheckResult) -> list[str]:
     if check.review:
         found.append(review_note(check.review))
     return found
+
+
+def gate_note(gate: Gate) -> str:
+    worse = {"critical": "critical ", "major": "major or critical ", "minor": ""}
+    checks = f"no {worse[gate.fail_on]}check fails and " if gate.fail_on in worse else ""
+    return f"The gate holds: {checks}the score is at least {gate.min_score:g}."
 
 
 def baseline_note(comparison: Comparison) -> str:

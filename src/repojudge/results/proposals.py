@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from repojudge.results.model import CheckResult, EvaluationResult, Evidence, Record, RuleResult, Severity, Status
 
@@ -22,6 +22,7 @@ class Proposal(Record):
     """Null for a field."""
     value: JsonValue = None
     reasoning: str = ""
+    by_model: bool = True
     waiting: bool = False
     needs_approval: bool = False
     """It waits because its rule says so, and not because a second opinion disputes it."""
@@ -30,8 +31,8 @@ class Proposal(Record):
     wording: str
     """A digest of the rule, the answer and its reasoning."""
     reused: bool = False
-    findings: tuple[str, ...] = ()
-    """The keys of `findings_if_failed`."""
+    findings: dict[str, str] = Field(default_factory=dict)
+    """Where each of `findings_if_failed` starts, as `path:line`, by its key."""
 
     def repeats(self, earlier: "Proposal") -> bool:
         """A reused result read nothing that changed, so it repeats itself even if it cites nothing."""
@@ -82,6 +83,7 @@ def _of_check(rule: RuleResult, check: CheckResult, source: str) -> Proposal:
     approval = check.awaiting_review and not disputed
     answer = check.status, rule.fields if approval else None
     cited = _cited(check.evidence if check.status == "fail" else (*check.evidence, *check.leads))
+    places = findings_if_failed(check)
     return Proposal(
         subject=check_subject(rule, check),
         rule_id=rule.id,
@@ -89,12 +91,13 @@ def _of_check(rule: RuleResult, check: CheckResult, source: str) -> Proposal:
         severity=check.severity,
         status=check.status,
         reasoning=check.reasoning,
+        by_model=check.decided_by == "model",
         waiting=check.awaiting_review,
         needs_approval=approval,
         basis=_digest(rule.digest, answer, cited or source),
         wording=_digest(rule.digest, answer, cited, check.reasoning),
         reused=rule.reused,
-        findings=tuple(finding_keys(findings_if_failed(check))),
+        findings={key: f"{e.path}:{e.start_line}" for key, e in zip(finding_keys(places), places, strict=True)},
     )
 
 

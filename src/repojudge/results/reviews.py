@@ -1,6 +1,6 @@
 """What a reviewer's decisions make of a result. The proposal itself is never changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import Field, JsonValue
 
@@ -23,6 +23,14 @@ from repojudge.results.verdict import conclude, with_checks
 WHEN_REJECTED: dict[Status | None, Status] = {"fail": "pass", "pass": "fail"}
 
 
+class Recheck(Record):
+    """What the code checks that read a rule's fields say of these corrected values."""
+
+    snapshot: str
+    fields: dict[str, JsonValue]
+    checks: tuple[CheckResult, ...]
+
+
 class Ruling(Record):
     """The effect of review on one proposal. With no `review`, it only drops findings that were dismissed before."""
 
@@ -31,6 +39,7 @@ class Ruling(Record):
     value: JsonValue = None
     dismissed: dict[str, str] = Field(default_factory=dict)
     """Who dismissed a finding and why, by its key."""
+    recheck: Recheck | None = None
 
 
 class Precedent(Record):
@@ -39,26 +48,26 @@ class Precedent(Record):
     ruling: Ruling
 
 
-def carry_over(proposal: Proposal, precedents: Sequence[Precedent]) -> Ruling | None:
-    """What earlier decisions on the same subject and rule, newest first, say of this proposal."""
-    if same := next((earlier for earlier in precedents if proposal.repeats(earlier.proposal)), None):
+def carry_over(evaluation_id: str, proposal: Proposal, earlier: Mapping[str, Sequence[Precedent]]) -> Ruling | None:
+    """What the decisions made so far, by subject and newest first, say of this proposal."""
+    precedents = [p for p in earlier.get(proposal.subject, ()) if p.proposal.rule_digest == proposal.rule_digest]
+    # An evaluation that is resumed or checked again keeps its own decisions.
+    if own := [p for p in precedents if (p.evaluation_id, p.proposal.basis) == (evaluation_id, proposal.basis)]:
+        return own[0].ruling
+    precedents = [precedent for precedent in precedents if precedent.evaluation_id != evaluation_id]
+    if same := next((p for p in precedents if proposal.repeats(p.proposal)), None):
         key_now = _moved_keys(same.proposal.findings, proposal.findings)
         dismissed = {key_now[key]: why for key, why in same.ruling.dismissed.items() if key in key_now}
-        return Ruling(review=_carried(same), status=same.ruling.status, value=same.ruling.value, dismissed=dismissed)
+        return same.ruling.model_copy(update={"review": _carried(same), "dismissed": dismissed})
     if proposal.status != "fail" or proposal.needs_approval:
         return None
-    latest = {
-        key: earlier
-        for earlier in reversed(precedents)
-        for key in earlier.proposal.findings
-        if key in proposal.findings
-    }
+    latest = {key: p for p in reversed(precedents) for key in p.proposal.findings if key in proposal.findings}
     dismissed = {key: by.ruling.dismissed[key] for key, by in latest.items() if key in by.ruling.dismissed}
     if not dismissed:
         return None
     if len(dismissed) < len(proposal.findings):
         return Ruling(dismissed=dismissed)
-    return Ruling(review=_carried(latest[proposal.findings[0]]), status="pass", dismissed=dismissed)
+    return Ruling(review=_carried(latest[min(dismissed)]), status="pass", dismissed=dismissed)
 
 
 def _carried(precedent: Precedent) -> Review | None:
@@ -66,25 +75,41 @@ def _carried(precedent: Precedent) -> Review | None:
     return review and review.model_copy(update={"carried_from": precedent.evaluation_id})
 
 
-def _moved_keys(before: Sequence[str], now: Sequence[str]) -> dict[str, str]:
+def _moved_keys(before: Collection[str], now: Collection[str]) -> dict[str, str]:
     """Pairs the keys of the same findings, some in renamed files. Keys sort by the cited text, so those line up."""
     moved = zip(sorted(set(before) - set(now)), sorted(set(now) - set(before)), strict=False)
     return {key: key for key in now} | dict(moved)
 
 
+def corrected_fields(rule: RuleResult, rulings: Mapping[str, Ruling]) -> dict[str, JsonValue]:
+    subjects = {name: field_subject(rule, name) for name in rule.fields}
+    return rule.fields | {name: rulings[subject].value for name, subject in subjects.items() if subject in rulings}
+
+
+def with_rechecks(result: EvaluationResult, rulings: Mapping[str, Ruling]) -> EvaluationResult:
+    """The result with what code says of the fields as they now stand. That is then what a reviewer decides."""
+    rules = []
+    for rule in result.rules:
+        now = result.snapshot, corrected_fields(rule, rulings)
+        rechecks = (ruling.recheck for name in rule.fields if (ruling := rulings.get(field_subject(rule, name))))
+        again = {c.id: c for done in rechecks if done and (done.snapshot, done.fields) == now for c in done.checks}
+        checks = (_aged(rule.id, again[c.id], result.comparison) if c.id in again else c for c in rule.checks)
+        rules.append(with_checks(rule, checks) if again else rule)
+    return result.model_copy(update={"rules": tuple(rules)})
+
+
 def apply_rulings(result: EvaluationResult, rulings: Mapping[str, Ruling]) -> EvaluationResult:
     if rulings:
-        rules = tuple(_ruled_rule(rule, rulings, result.comparison) for rule in result.rules)
+        rules = tuple(_ruled_rule(rule, rulings, result.comparison) for rule in with_rechecks(result, rulings).rules)
         result = result.model_copy(update={"rules": rules})
         result = result.model_copy(update={"comparison": result.comparison and _compared(result, result.comparison)})
     return conclude(result)
 
 
 def _ruled_rule(rule: RuleResult, rulings: Mapping[str, Ruling], comparison: Comparison | None) -> RuleResult:
-    fields, details = dict(rule.fields), dict(rule.field_details)
+    fields, details = corrected_fields(rule, rulings), dict(rule.field_details)
     for name, detail in rule.field_details.items():
         if ruling := rulings.get(field_subject(rule, name)):
-            fields[name] = ruling.value
             details[name] = detail.model_copy(update={"decided_by": "reviewer", "review": ruling.review})
     checks = []
     for check in rule.checks:

@@ -1,6 +1,7 @@
 """What a reviewer may say about a proposal, and the ruling that follows from it."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
@@ -8,9 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, StringConstraints,
 
 from repojudge import limits
 from repojudge.errors import UsageError
-from repojudge.report.wording import place
-from repojudge.results import CheckResult, Decision, Review
-from repojudge.results.proposals import Proposal, finding_keys, findings_if_failed
+from repojudge.results import Decision, Review
+from repojudge.results.proposals import Proposal
 from repojudge.results.reviews import WHEN_REJECTED, Ruling
 from repojudge.rules.fields import validate_value
 from repojudge.rules.model import FieldSpec
@@ -33,6 +33,10 @@ class Answer(BaseModel):
     value: JsonValue = Field(default=None, description="With `changed`: the field's right value.")
     basis: str | None = Field(default=None, description="The `basis` of the proposal you saw; another is refused.")
 
+    @property
+    def rule_id(self) -> str:
+        return self.subject.partition("/")[0]
+
     @model_validator(mode="after")
     def _changes_fit(self) -> Self:
         changes = bool(self.status or self.dismiss or self.value is not None)
@@ -40,7 +44,7 @@ class Answer(BaseModel):
             raise ValueError("a status, findings to dismiss or a value go only with the decision `changed`")
         if not changes and self.decision == "changed":
             raise ValueError("say what to change: a status, findings to dismiss, or a field's value")
-        if "/" not in self.subject and self.decision != "accepted":
+        if self.subject == self.rule_id and self.decision != "accepted":
             raise ValueError("a whole rule can only be accepted; name one `rule/check` or `rule/fields/name`")
         return self
 
@@ -52,24 +56,21 @@ def read_answer(**given: object) -> Answer:
         raise UsageError(f"The decision was not recorded: {_first(error)}.") from None
 
 
-def rule_on_check(answer: Answer, review: Review, check: CheckResult) -> Ruling:
+def rule_on_check(answer: Answer, review: Review, proposal: Proposal) -> Ruling:
     if answer.value is not None:
         raise UsageError(f"{answer.subject} is a check, which has a status and no value.")
-    status = answer.status or check.status
+    status = answer.status or proposal.status
     if answer.decision == "rejected":
-        status = WHEN_REJECTED.get(check.status, "not_assessed")
-    if answer.decision == "changed" and status == check.status and not answer.dismiss:
+        status = WHEN_REJECTED.get(proposal.status, "not_assessed")
+    if answer.decision == "changed" and status == proposal.status and not answer.dismiss:
         raise UsageError(f"The proposal already says {status}. Accept it, or change something.")
-    places = findings_if_failed(check) if "fail" in (status, check.status) else ()
-    names = [{place(evidence), f"{evidence.path}:{evidence.start_line}"} for evidence in places]
-    if unknown := set(answer.dismiss).difference(*names):
-        known = ", ".join(map(place, places[:10])) or "none"
+    places = proposal.findings if "fail" in (status, proposal.status) else {}
+    named = {re.sub(r"-\d+$", "", place) for place in answer.dismiss}  # reports write a range of lines as 7-9
+    if unknown := named.difference(places.values()):
+        known = ", ".join(list(places.values())[:10]) or "none"
         raise UsageError(f"{answer.subject} has no finding at {min(unknown)}. Its findings: {known}.")
-    dismissed = {
-        key: f"Dismissed by {review.reviewer}: {review.reason}"
-        for key, spellings in zip(finding_keys(places), names, strict=True)
-        if status != "fail" or not spellings.isdisjoint(answer.dismiss)
-    }
+    why = f"Dismissed by {review.reviewer}: {review.reason}"
+    dismissed = {key: why for key, place in places.items() if status != "fail" or place in named}
     if status == "fail" and places and len(dismissed) == len(places):
         raise UsageError("That dismisses every finding of a failed check. Make it pass instead, or keep one.")
     return Ruling(review=review, status=status, dismissed=dismissed)

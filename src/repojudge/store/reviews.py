@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import JsonValue
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, exists, func, insert, or_, select, update
 
-from repojudge.results import EvaluationResult, Record, Review, Severity, Status
+from repojudge.results import EvaluationResult, Record, Review, RuleResult, Severity, Status
 from repojudge.results.proposals import Proposal, proposals_of
-from repojudge.results.reviews import Precedent, Ruling, apply_rulings, carry_over
+from repojudge.results.reviews import Precedent, Ruling, apply_rulings, carry_over, with_rechecks
 from repojudge.store.evaluations import Evaluation
 from repojudge.store.tables.access import decisions, proposals
 from repojudge.store.tables.core import evaluations
@@ -67,11 +67,15 @@ class QueueEntry(Record):
 
 def reviewed(connection: Connection, tenant: str, result: EvaluationResult) -> EvaluationResult:
     """The result with its decisions applied, carried-over ones too, and the verdict that follows."""
+    return apply_rulings(result, rulings(connection, tenant, result.evaluation_id))
+
+
+def rulings(connection: Connection, tenant: str, evaluation_id: str) -> dict[str, Ruling]:
+    """By subject."""
     query = _proposals(proposals.c.subject, proposals.c.ruling).where(
-        evaluations.c.id == result.evaluation_id, evaluations.c.tenant == tenant, proposals.c.ruling.is_not(None)
+        evaluations.c.id == evaluation_id, evaluations.c.tenant == tenant, proposals.c.ruling.is_not(None)
     )
-    rulings = {row.subject: Ruling.model_validate_json(row.ruling) for row in connection.execute(query)}
-    return apply_rulings(result, rulings)
+    return {row.subject: Ruling.model_validate_json(row.ruling) for row in connection.execute(query)}
 
 
 def record_proposals(connection: Connection, evaluation: Evaluation, result: EvaluationResult) -> None:
@@ -79,7 +83,13 @@ def record_proposals(connection: Connection, evaluation: Evaluation, result: Eva
     connection.execute(delete(proposals).where(proposals.c.evaluation_id == evaluation.id))
     if found := list(proposals_of(result)):
         earlier = _precedents(connection, evaluation)
-        rows = [_row(result, proposal, earlier[proposal.subject, proposal.rule_digest]) for proposal in found]
+        # Decisions on fields come first, since they can change what the checks on those fields propose.
+        on_fields = {p.subject: r for p in found if not p.status and (r := carry_over(evaluation.id, p, earlier))}
+        rules = {rule.id: rule for rule in result.rules}
+        rows = [
+            _row(rules[proposal.rule_id], proposal, carry_over(evaluation.id, proposal, earlier))
+            for proposal in proposals_of(with_rechecks(result, on_fields))
+        ]
         connection.execute(insert(proposals).values(evaluation_id=evaluation.id), rows)
     line = select(evaluations.c.id).where(
         evaluations.c.tenant == evaluation.tenant, evaluations.c.repository == evaluation.repository
@@ -92,24 +102,20 @@ def record_proposals(connection: Connection, evaluation: Evaluation, result: Eva
         connection.execute(update(proposals).where(_this(row.evaluation_id, row.subject)).values(open=False))
 
 
-def _row(result: EvaluationResult, proposal: Proposal, precedents: list[Precedent]) -> dict[str, object]:
-    rule = next(rule for rule in result.rules if rule.id == proposal.rule_id)
-    # A resumed evaluation keeps the decisions made before it was resumed.
-    own = [p for p in precedents if p.evaluation_id == result.evaluation_id and p.proposal.basis == proposal.basis]
-    ruling = own[0].ruling if own else carry_over(proposal, precedents)
+def _row(rule: RuleResult, proposal: Proposal, ruling: Ruling | None) -> dict[str, object]:
     review = ruling.review if ruling else None
     return proposal.model_dump(include={"subject", "rule_id", "status", "waiting"}) | {
         "open": review is None,
         "prompt_version": rule.prompt_version,
-        "model": next(iter(rule.models), None),
-        "decision": review.decision if review and own else None,
+        "model": rule.models[0] if rule.models and proposal.by_model else None,
+        "decision": review.decision if review and not review.carried_from else None,
         "proposal": proposal.model_dump_json(),
         "ruling": ruling and ruling.model_dump_json(),
     }
 
 
-def _precedents(connection: Connection, evaluation: Evaluation) -> defaultdict[tuple[str, str], list[Precedent]]:
-    """By subject and rule digest, newest first."""
+def _precedents(connection: Connection, evaluation: Evaluation) -> dict[str, list[Precedent]]:
+    """By subject, newest first."""
     query = select(decisions).where(
         decisions.c.tenant == evaluation.tenant,
         decisions.c.repository == evaluation.repository,
@@ -118,8 +124,7 @@ def _precedents(connection: Connection, evaluation: Evaluation) -> defaultdict[t
     found = defaultdict(list)
     for row in connection.execute(query.order_by(decisions.c.decided_at.desc())):
         proposal, ruling = Proposal.model_validate_json(row.proposal), Ruling.model_validate_json(row.ruling)
-        precedent = Precedent(evaluation_id=row.evaluation_id, proposal=proposal, ruling=ruling)
-        found[proposal.subject, proposal.rule_digest].append(precedent)
+        found[row.subject].append(Precedent(evaluation_id=row.evaluation_id, proposal=proposal, ruling=ruling))
     return found
 
 

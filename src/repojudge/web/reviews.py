@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Query, Request
 
 from repojudge.errors import UsageError
 from repojudge.results import EvaluationResult
@@ -42,9 +42,11 @@ def list_proposals(
         409: {"description": "The proposal is already decided, or stale."},
     },
 )
-def decide_proposal(principal: Reviewer, database: Db, evaluation_id: str, answer: Answer) -> EvaluationResult:
+def decide_proposal(
+    request: Request, principal: Reviewer, database: Db, evaluation_id: str, answer: Answer
+) -> EvaluationResult:
     """Records one final decision, and gives the result as it now stands."""
     try:
-        return decide(database, principal, evaluation_id, answer)
+        return decide(request.app.state.settings, database, principal, evaluation_id, answer)
     except UsageError as error:
         raise HTTPException(status_of(error), str(error)) from None

@@ -150,8 +150,8 @@ def _decide(config: Path | None, evaluation_id: str, **given: object) -> None:
     from repojudge.review.describe import describe
 
     answer = read_answer(**given)
-    with _signed_in(config) as (_, database, principal):
-        result = decide(database, principal, evaluation_id.strip().lower(), answer)
+    with _signed_in(config) as (settings, database, principal):
+        result = decide(settings, database, principal, evaluation_id.strip().lower(), answer)
     lines = [*(lines[0] for lines in describe(result, answer.subject)), headline(result), *result.reasons]
     typer.echo(printable("\n".join(lines)))
 

@@ -69,7 +69,13 @@ def review(
     # A browser sends the inputs for changes whichever button was pressed.
     unused = set() if form.decision == "changed" else {"status", "dismiss", "value"}
     try:
-        decide(database, principal, evaluation.id, read_answer(**form.model_dump(exclude=unused)))
+        decide(
+            request.app.state.settings,
+            database,
+            principal,
+            evaluation.id,
+            read_answer(**form.model_dump(exclude=unused)),
+        )
     except UsageError as error:
         refused = form.model_dump() | {"message": str(error)}
         return render_rule(request, database, evaluation, rule_id, status_of(error), refused)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from repojudge.results import EvaluationResult
-from repojudge.review.decide import planned_rule
+from repojudge.review.recheck import planned_rule
 from repojudge.review.stats_table import HEADINGS, stats_tables
 from repojudge.store import evaluations, outcomes, overview, repositories, reviews, rule_runs
 from repojudge.store.database import Database
@@ -115,10 +115,9 @@ def render_rule(
         raise HTTPException(404, "The evaluation has no such rule.")
     with database.read() as connection:
         standings = reviews.standings(connection, evaluation, rule_id) if result.verdict else {}
-        proposed = rule_runs.rule_results(connection, evaluation.id, [rule_id]).get(rule_id, rule)
         has_fields = any(standing.proposal.status is None for standing in standings.values())
         specs = planned_rule(evaluations.load_plan(connection, evaluation.id), rule_id).fields if has_fields else {}
-    review = {"standings": standings, "proposed": proposed, "specs": specs, "refused": refused or {}}
+    review = {"standings": standings, "specs": specs, "refused": refused or {}}
     return page(request, "rule.html", status, result=result, progress=progress, rule=rule, **review)
 
 
