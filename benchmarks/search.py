@@ -2,7 +2,8 @@
 
     python benchmarks/search.py TREES QUERIES
 
-TREES holds one checkout for each set, and QUERIES their `NAME.json` files. REPOJUDGE_EMBEDDING_MODEL=local adds vectors.
+TREES holds one checkout for each set, and QUERIES their `NAME.json` files.
+REPOJUDGE_EMBEDDING_MODEL=local adds vectors.
 """
 
 import argparse

@@ -23,7 +23,7 @@ from repojudge.source.classes import folders_of
 from repojudge.source.snapshot import File, Snapshot
 
 _LISTED = 150
-_OPENED = 80
+_WITH_SOURCE_OPENED, _WITH_OTHERS_OPENED = 100, 50
 
 
 class GetFile(Arguments):
@@ -124,7 +124,8 @@ def _tree(files: list[File], root: str) -> list[str]:
         with_source.update(folders if file.kind == "source" else ())
     shown = set(children[root])
     for folder in sorted(children, key=lambda folder: (folder not in with_source, folder.count("/"), folder)):
-        if folder in shown and len(shown) + len(children[folder]) - 1 <= max(_OPENED, len(shown)):
+        room = (_WITH_SOURCE_OPENED if folder in with_source else _WITH_OTHERS_OPENED) - len(shown)
+        if folder in shown and len(children[folder]) - 1 <= max(room, 0):
             shown.remove(folder)
             shown.update(children[folder])
     return sorted(shown)

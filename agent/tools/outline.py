@@ -23,12 +23,12 @@ def analyze_ast(context: ToolContext, call: AnalyzeAst) -> str:
     if facts is None:
         raise ToolError(f"{labelled(file)} was not parsed. Read it with get_file.")
     entries = (text[:LINE_CHARS] for _, text in sorted(_entries(facts), key=lambda entry: entry[0]))
-    return f"{labelled(file)}\n" + page(entries, call.offset, _ENTRIES, empty="No imports, classes or functions.")
+    problems = [f"[Incomplete: {each.reason}]" for each in context.syntax.unparsed if each.path == file.path]
+    outline = page(entries, call.offset, _ENTRIES, empty="No imports, classes or functions.")
+    return "\n".join([labelled(file), *problems, outline])
 
 
 def _entries(facts: FileFacts) -> Iterator[tuple[int, str]]:
-    if facts.error_line:
-        yield 0, f"[Line {facts.error_line} has a syntax error, so this outline may be incomplete.]"
     for imported in facts.imports:
         yield imported.line, f"{imported.line}: {_import(imported)}"
     for class_ in facts.classes:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from pydantic import AliasChoices, Field
 
@@ -10,10 +11,11 @@ from repojudge.agent.tools.arguments import Arguments, Offset, Text, existing_fi
 from repojudge.agent.tools.context import ToolContext
 from repojudge.agent.tools.output import page
 from repojudge.source.search.terms import IDENTIFIER, words
-from repojudge.source.syntax.facts import MODULE
+from repojudge.source.syntax.facts import MODULE, Function
 
 _FILES = 15
-_USES_PER_FILE = 5
+_CASES_PER_FILE = 4
+_LABEL_CHARS = 100
 _TEST_WORDS = frozenset({"test", "spec", "it"})
 _NAMED_BY_FOLDER = frozenset({"__init__", "index", "tests", "test"})
 
@@ -70,7 +72,7 @@ def _related(
         imports = facts.imports if facts and module else ()
         present = {name for name in names if name in text}
         ties = {
-            "named after it": tuple(word for word in words(_module(test)) if word not in _TEST_WORDS) in subjects,
+            "named after it": _subject(test) in subjects or not names.isdisjoint(posixpath.basename(test).split(".")),
             "imports it": any(module in (*re.split(r"[./]", each.module)[-2:], *each.names) for each in imports),
             "mentions it": bool(present) and not present.isdisjoint(IDENTIFIER.findall(text)),
         }
@@ -78,13 +80,21 @@ def _related(
             yield -len(reasons) - ties["named after it"], test, reasons
 
 
+def _subject(test: str) -> tuple[str, ...]:
+    return tuple(word for word in words(_module(test)) if word not in _TEST_WORDS)
+
+
 def _entry(context: ToolContext, test: str, reasons: list[str], names: set[str]) -> str:
-    uses: dict[str, int] = {}
-    for number, line in enumerate(context.snapshot.lines(test), 1):
-        if not names.isdisjoint(IDENTIFIER.findall(line)) and (function := context.syntax.enclosing(test, number)):
-            uses.setdefault(function.label, number)
-            if len(uses) == _USES_PER_FILE:
-                break
-    return "\n".join(
-        [f"{test}: {', '.join(reasons)}", *(f"  {number}: in {label[:100]}" for label, number in uses.items())]
+    facts, lines = context.syntax.facts(test), context.snapshot.lines(test)
+    cases = (each for each in (facts.functions if facts else ()) if _is_case(each))
+    using = (
+        f"  {case.line}-{case.end_line}: {case.label[:_LABEL_CHARS]}"
+        for case in cases
+        if not names.isdisjoint(IDENTIFIER.findall("\n".join(lines[case.line - 1 : case.end_line])))
     )
+    return "\n".join([f"{test}: {', '.join(reasons)}", *islice(using, _CASES_PER_FILE)])
+
+
+def _is_case(function: Function) -> bool:
+    marks = [function.name or function.passed_to, *(decorator.name for decorator in function.decorators)]
+    return any(word in _TEST_WORDS for mark in marks for word in words(mark)[:1])

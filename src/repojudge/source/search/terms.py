@@ -11,9 +11,9 @@ IDENTIFIER = re.compile(r"\w+")
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\WA-Z\d_]+|\d+")
 _LONGEST_IDENTIFIER = 80
 _QUESTION_WORDS = frozenset({
-    "a", "an", "and", "are", "as", "at", "be", "by", "can", "do", "does", "for", "from", "how", "if", "in", "into", "is",
-    "it", "its", "of", "on", "or", "per", "that", "the", "their", "this", "to", "use", "used", "uses", "using", "what",
-    "when", "where", "which", "who", "why", "with",
+    "a", "an", "and", "are", "as", "at", "be", "by", "can", "do", "does", "for", "from", "how", "if", "in", "into",
+    "is", "it", "its", "of", "on", "or", "per", "that", "the", "their", "this", "to", "use", "used", "uses", "using",
+    "what", "when", "where", "which", "who", "why", "with",
 })  # fmt: skip
 _SPELLED_OUT = {
     "app": "application", "arg": "argument", "args": "argument", "attr": "attribute", "auth": "authentication",
