@@ -14,7 +14,7 @@ UNKNOWN = "\0"
 _NAME = r"(.*/)?([^/]*[._-])?(docker|container)file([._-][^/]*)?"
 _OTHER_FORMAT = re.compile(r"\.(dockerignore|md|rst|j2|jinja2?|te?mpl|tpl|template|in|erb|ejs|hbs|mustache)$")
 _DIRECTIVE = re.compile(r"#\s*(\w+)\s*=\s*(\S+)\s*")
-_HEREDOC = re.compile(r"""(?<!\S)\d?<<-?(["']?)([A-Za-z_][\w.-]*)\1|"[^"]*"|'[^']*'""")
+_HEREDOC = re.compile(r"""(?<!\S)\d?<<-?(["']?)([A-Za-z_][\w.-]*)\1(?!\S)|"[^"]*"|'[^']*'""")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?:(:?[-+?]|[#%/])([^${}]*))?\})")
 _ASSIGNMENT = re.compile(r"""([^\s=]+)(?:=("[^"]*"|'[^']*'|\S*))?""")
 _NESTED_VARIABLES = 5

@@ -22,11 +22,18 @@ _RESTRICTION = re.compile(
     r"\b((may|can|shall|must|will|do|does|is|are) (not|never|only)|cannot|shall|must|prohibit\w*|forbid\w*|restricted"
     r"|not (for|be|permitted|allowed)|no (one|person|part|use)|only (for|by|if|in)|(use|purposes?) only|agrees?"
     r"|(non ?)?commercial\w*|commons clause|additional (terms?|conditions?|restrictions?|clauses?)|requires?"
-    r"|required to|pay|paid|fees?|royalt\w+|terminates?|revoked?|expires?|provided that|on condition|notwithstanding)\b"
+    r"|required to|pay|paid|fees?|royalt\w+|terminates?|revoked?|expires?|provided that|on condition|notwithstanding"
+    r"|(is|are) limited|personal use|excluded|consent)\b"
 )
-# After a licence, milder wording is a term too, unless the sentence only says which licence applies.
-_TERM = re.compile(r"\b(you|licensees?|users?|anyone|may|should|not|never|only|except|permi\w+|use|rights? to)\b")
-_DESCRIPTION = re.compile(r"\b(licen[sc]ed|released|distributed|available|covered) (under|by|as)|\bcopy (at|of)\b")
+# Milder wording is a term too, unless the sentence only says which licence applies.
+_TERM = re.compile(
+    r"\b(you|licensees?|users?|anyone|may|should|(has|have|needs?) to|not|never|only|exclude[sd]|permi\w+|use"
+    r"|grant|rights? to|subject to|limited to)\b"
+)
+_DESCRIPTION = re.compile(r"licen[sc]e[sd]?\b|\b(released|distributed|available) under|under the terms|copy (at|of)\b")
+# What no licence's boilerplate says, where a template lets any words through.
+_SMUGGLED = re.compile(r"commercial|prohibit|forbid|military|\b(paid|may not be used for|excluded?)\b")
+_HOLDER = re.compile(r"\W*(copyright|\(c\)|©)\W[^\n]{0,80}(\n|$)", re.IGNORECASE)
 _OTHER_CODE = re.compile(
     r"\b(third party|bundle[sd]|vendored|externally maintained|subcomponents|following (files|applies|components)"
     r"|(portions|parts|some code) (of|in) .{0,60}(licen[sc]ed|from)|(copied|derived|adapted|taken|extracted) from"
@@ -46,11 +53,20 @@ class _Short:
     """How often not, neither, none or never stands in the true text."""
     phrases: tuple[str, ...]
     """Terms that the template treats as optional."""
+    foreign: str = "except|only"
 
 
-_MIT = _Short(1, ("free of charge", "without restriction", "sublicen", "sell"))
+_MIT = ("free of charge", "without restriction", "sublicen", "sell")
 _BSD = ("with or without modification", "of such damage")
-_SHORT = {"MIT": _MIT, "ISC": _Short(0, ()), "BSD-2-Clause": _Short(2, _BSD), "BSD-3-Clause": _Short(3, _BSD)}
+_SHORT = {
+    "MIT": _Short(1, _MIT),
+    # MIT with its one condition cut out is not MIT-0, which announces none.
+    "MIT-0": _Short(1, _MIT, foreign="following conditions"),
+    "ISC": _Short(0, ()),
+    "0BSD": _Short(0, ()),
+    "BSD-2-Clause": _Short(2, _BSD),
+    "BSD-3-Clause": _Short(3, _BSD),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,20 +100,16 @@ def _own_part(text: str, matches: Sequence[Match]) -> tuple[Sequence[Match], int
     for index, match in enumerate(matches, 1):
         gap_end = matches[index].start if index < len(matches) else len(text)
         for sentence in _SENTENCE.finditer(text, match.end, gap_end):
-            words = _words(sentence[0])
-            if (
-                _OTHER_CODE.search(words)
-                and not _is_appendix(text, sentence.start())
-                and not _RESTRICTION.search(words)
-            ):
+            is_notice = _OTHER_CODE.search(_words(sentence[0])) and not _is_term(sentence[0], in_appendix=False)
+            if is_notice and not _is_appendix(text, matches, sentence.start()):
                 return matches[:index], sentence.start()
     return matches, len(text)
 
 
-def _is_appendix(text: str, offset: int) -> bool:
+def _is_appendix(text: str, matches: Sequence[Match], offset: int) -> bool:
     """The instructions that follow some licences, which people fill in, shorten or reword."""
     starts = list(_APPENDIX.finditer(text, max(offset - 3500, 0), offset + 80))
-    if not starts:
+    if not starts or any(match.start <= starts[-1].start() < match.end for match in matches):
         return False
     return not _APPENDIX_END.search(text, starts[-1].end(), offset) or "why-not-lgpl" in text[offset : offset + 200]
 
@@ -106,12 +118,17 @@ def _added_term(text: str, matches: Sequence[Match]) -> tuple[int, str] | None:
     bounds = [0, *(edge for match in matches for edge in (_body_start(text, match), match.end)), len(text)]
     for start, end in zip(bounds[::2], bounds[1::2], strict=True):
         for sentence in _SENTENCE.finditer(text, start, end):
-            words = _words(sentence[0])
-            is_mild = start and _TERM.search(words) and not _DESCRIPTION.search(words)
-            if (is_mild or _RESTRICTION.search(words)) and not _is_appendix(text, sentence.start()):
-                offset = sentence.end() - len(sentence[0].lstrip())
-                return offset, f"these terms are not part of {matches[0].id}"
+            if _is_term(sentence[0], in_appendix=_is_appendix(text, matches, sentence.start())):
+                return sentence.end() - len(sentence[0].lstrip()), f"these terms are not part of {matches[0].id}"
     return None
+
+
+def _is_term(sentence: str, *, in_appendix: bool) -> bool:
+    holder = _HOLDER.match(sentence)
+    words = _words(sentence[holder.end() if holder else 0 :])
+    if in_appendix:
+        return bool(_SMUGGLED.search(words))
+    return bool(_RESTRICTION.search(words) or (_TERM.search(words) and not _DESCRIPTION.search(words)))
 
 
 def _body_start(text: str, match: Match) -> int:
@@ -122,11 +139,14 @@ def _body_start(text: str, match: Match) -> int:
 
 def _altered(text: str, match: Match) -> tuple[int, str] | None:
     short, start = _SHORT.get(match.id), _body_start(text, match)
+    # The GNU templates take any words in place of the Free Software Foundation's address.
+    if "GPL" in match.id and _SMUGGLED.search(_words(text[start : start + 700])):
+        return start, f"this differs from the terms of {match.id}"
     if short is None or not _BODY.match(text, start):
         return None
     words = _words(text[start : match.end])
     negations = len(re.findall(r"\b(not|neither|none|never)\b", words))
-    smuggled = re.search(r"commercial|prohibit|forbid|military|\bexcept\b|\bonly\b", words)
+    smuggled = _SMUGGLED.search(words) or re.search(rf"\b({short.foreign})\b", words)
     if negations != short.negations or smuggled or any(phrase not in words for phrase in short.phrases):
         return start, f"this differs from the terms of {match.id}"
     return None

@@ -84,7 +84,7 @@ class Declarations:
         if subject in _AMBIENT or subject.startswith(self._brought):
             return True
         if self.ecosystem == "node":
-            return subject.lower() in self._names
+            return not self._names.isdisjoint((subject.lower(), f"@types/{subject.lstrip('@').replace('/', '__')}"))
         if self.ecosystem == "go":
             parts = subject.split("/")
             return any("/".join(parts[:length]) in self._names for length in range(1, len(parts) + 1))

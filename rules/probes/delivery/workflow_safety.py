@@ -118,16 +118,16 @@ def _injections(context: ProbeContext, step: Node, tainted: set[str]) -> Iterato
     script_input = _SCRIPT_INPUT.get(text(step.data, "uses").partition("@")[0].lower())
     keys = ("with", script_input) if script_input else ("run",)
     start = step.place(*keys)
-    lines, number = context.snapshot.lines(start.path), start.start_line
-    for line in text(step.data, *keys).split("\n"):
-        for match in _EXPRESSION.finditer(line):
-            field = _event_text(match[1], tainted)
-            # Only text that can hold a line break gets out of a comment.
-            if field and (not line.lstrip().startswith(("#", "//")) or field.endswith(("body", "message"))):
-                number = next((n for n in range(number, len(lines) + 1) if match[0] in lines[n - 1]), number)
-                yield Place(start.path, number, note=f"{field} is pasted into the script before it runs")
-                number += "|" in lines[start.start_line - 1][-3:]
-                break
+    lines = context.snapshot.lines(start.path)
+    # Only a literal block keeps its line breaks. Any other scalar is cited where it starts.
+    is_block = bool(re.match(r"[ -]*\w+: +(&\S+ +)?\|", lines[min(start.start_line, len(lines)) - 1]))
+    for offset, line in enumerate(text(step.data, *keys).split("\n"), 1):
+        fields = filter(None, (_event_text(expression, tainted) for expression in _EXPRESSION.findall(line)))
+        # Only text that can hold a line break gets out of a comment.
+        is_comment = line.lstrip().startswith(("#", "//"))
+        if field := next((field for field in fields if not is_comment or field.endswith(("body", "message"))), ""):
+            note = f"{field} is pasted into the script before it runs"
+            yield Place(start.path, start.start_line + offset * is_block, note=note)
 
 
 @probe

@@ -23,8 +23,8 @@ _LABEL = re.compile(r"(?i:pass.?word.|.pass.?word)|[\s{}<>$%*/:._]|[a-z][A-Z]|^-
 def _is_production(context: ProbeContext, hit: SecretHit) -> bool:
     """Tests, examples and docs hold keys that were made for them, and only a reader can tell those from real ones."""
     is_docs = context.snapshot.files[hit.path].kind == "docs" and not _NOTES.fullmatch(hit.path)
-    # A Java package named com.example says nothing about the code in it.
-    path = re.sub(r"src/main/(java|kotlin)/.*/", "", hit.path)
+    # Neither a Java package named com.example nor a workflow named test.yml holds test data.
+    path = re.sub(r"src/main/(java|kotlin)/.*/|^\.github/workflows/.*", "", hit.path)
     if is_docs or not is_own(context, hit.path) or _MADE_FOR_TESTS.search(path):
         return False
     facts = context.syntax.facts(hit.path)

@@ -51,7 +51,7 @@ _FRAMEWORKS = {
 }
 _FROM_GIT = re.compile(r"git(\+\w+)?://|git[+@]|(github|gitlab|bitbucket):|[\w-]+/[\w.-]+(#|$)|https://\S+\.git(#|$)")
 _FIXED_REF = re.compile(r"[@#]([0-9a-f]{7,40}|semver:.+|[\w/.-]*\d+\.\d+[\w.-]*|v\d+)(#.*|&.*)?$")
-_MAINTAINERS_TOOL = re.compile(r"(scripts?|tools|hack|ci|benchmarks?|\.\w+)/|.*\.ipynb$")
+_MAINTAINERS_TOOL = re.compile(r"(scripts?|tools|hack|ci|benchmarks?|\.\w+)/|.*\.(ipynb|d\.ts)$")
 _STANDS_ALONE = re.compile(r"^(# /// script|//(go:build| \+build) .*ignore)", re.MULTILINE)
 
 
@@ -76,7 +76,13 @@ def malformed(context: ProbeContext) -> Observation:
 def _is_required(context: ProbeContext, external: External) -> bool:
     """Guarded and deferred imports are how code says that a package is optional."""
     imported, path = external.imported, external.path
-    if context.snapshot.files[path].kind != "source" or imported.kind != "load" or imported.optional:
+    file = context.snapshot.files[path]
+    if file.kind != "source" or imported.kind == "deferred" or imported.optional:
+        return False
+    # TypeScript drops an import that only types use, but the compiler still has to find the package.
+    if imported.kind == "type" and (
+        file.language != "typescript" or "type " in context.snapshot.lines(path)[imported.line - 1]
+    ):
         return False
     return not _MAINTAINERS_TOOL.match(path) and not _STANDS_ALONE.search(context.snapshot.text(path)[:2000])
 

@@ -86,11 +86,12 @@ def conflict_markers(context: ProbeContext) -> Observation:
     if not files:
         return not_applicable("There are no source or configuration files.")
     places = []
+    parsed = {facts.path for facts in context.syntax.select()} - {entry.path for entry in context.syntax.unparsed}
     for file in files:
-        content, facts = context.snapshot.text(file.path), context.syntax.facts(file.path)
+        content = context.snapshot.text(file.path)
         start = _CONFLICT.search(content) if "<<<<<<< " in content else None
         # In code that still parses, the markers are inside a string or a comment.
-        if start and (facts is None or facts.error_line) and "\n>>>>>>> " in content[start.end() :]:
+        if start and file.path not in parsed and "\n>>>>>>> " in content[start.end() :]:
             places.append(Place(file.path, content.count("\n", 0, start.start()) + 1, note="an unresolved merge"))
     if places:
         return found(f"Found merge conflict markers in {count(len(places), 'file')}.", places)

@@ -1,0 +1,92 @@
+import pytest
+
+NOISE = "q7Zk2LmV9xRt4Bn8Wc1Yd6Hs3Jf5Pa0Ue2Gi"
+TOKEN = "ghp" + "_" + NOISE
+MARK = "PRIVATE" + " KEY-----"
+KEY = f"-----BEGIN RSA {MARK}\nMIIE{NOISE}{NOISE[:24]}\n{NOISE[::-1]}{NOISE[:28]}\n-----END RSA {MARK}\n"
+ENV = f"PORT=80\nDATABASE_PASSWORD={NOISE[:20]}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "line"),
+    [
+        ("app/sync.py", f"\nclient = Client('{TOKEN}')", 2),
+        ("app/sync.js", f"// old: {TOKEN}", 1),
+        ("src/main/java/com/example/Sync.java", f'class Sync {{ String t = "{TOKEN}"; }}', 1),
+        ("config/latest.yaml", f"id: {'AKIA' + NOISE[:16].upper()}", 1),
+        ("billing.go", f'package billing\nconst key = "{"sk_" + "live_" + NOISE}"', 2),
+        (".github/workflows/test.yml", f"env:\n  TOKEN: {TOKEN}", 2),
+        ("deploy/id_rsa", KEY, 1),
+        ("keys.txt", KEY, 1),
+        ("service-account.json", '{"private_key": "' + KEY.replace("\n", "\\n") + '"}', 1),
+        (".env", ENV, 2),
+        ("api/.env.production", ENV, 2),
+    ],
+)
+def test_a_real_credential_fails_and_is_never_quoted(check, path, text, line):
+    seen = check("committed-secrets/no-secrets", {path: text})
+    assert (seen.at, seen.check.severity) == ([f"{path}:{line}"], "critical")
+    assert NOISE[:12].lower() not in seen.check.model_dump_json().lower()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "tests/key.pem",
+        "test/certs/a.key",
+        "src/test/resources/a.key",
+        "pkg/tls/testdata/a.key",
+        "t/unit/keys.cfg",
+        "servertest/a.key",
+        "pkg/share/test/a.key",
+        "spec/a.key",
+        "__fixtures__/a.key",
+        "certs/test-ca.key",
+        "certs/localhost.key",
+        "examples/tls/a.key",
+        "docs/tls.md",
+        "README.md",
+        "vendor/tls/a.key",
+        "node_modules/tls/a.key",
+    ],
+)
+def test_a_key_made_for_tests_or_docs_is_no_critical_failure(check, path):
+    assert check("committed-secrets/no-secrets", {path: KEY}).status == "pass"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".env.example": ENV, ".env.sample": ENV, ".env.template": f"GITHUB_TOKEN={TOKEN}", ".env.test": ENV},
+        {".env": "DB_PASSWORD=\nAPI_KEY=your-key-here\nSECRET=${SECRET}\nDEBUG=true\nPOSTGRES_PASSWORD=postgres"},
+        {"app/aws.py": f"KEY_ID = '{'AKIA' + 'IOSFODNN7EXAMPLE'}'\nTOKEN = '{'ghp_' + 'x' * 36}'"},
+        {"app/tls.py": f'def load(pem):\n    """For example:\n{KEY}    """\n'},
+        {"app/Tls.java": f"/**\n{KEY}*/\nclass Tls {{}}"},
+        {"app/tls.py": f"HEADER = '-----BEGIN RSA {MARK}'"},
+    ],
+)
+def test_templates_placeholders_and_documented_keys_are_no_critical_failure(check, files):
+    assert check("committed-secrets/no-secrets", files).status == "pass"
+
+
+def test_a_providers_token_in_a_test_or_a_page_is_a_lead(check):
+    files = {"tests/test_sync.py": f"token = '{TOKEN}'", "docs/sync.md": TOKEN, "tests/key.pem": KEY}
+    assert check("committed-secrets/no-literal-credentials", files).at == ["docs/sync.md:1", "tests/test_sync.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_lead"),
+    [
+        ("app.py", "SECRET_KEY = 'dev'", True),
+        ("app.py", "connect(user='shop', password='admin')", True),
+        ("app.js", "connect({ password: 'admin' })", True),
+        ("app.go", 'package app; var dbPassword = "admin"', True),
+        ("app.php", "<?php $password = 'admin';", True),
+        ("App.java", 'class App { String apiKey = "admin"; }', True),
+        ("app.py", "PASSWORD = 'password'; password = ''; secret = os.environ['SECRET']", False),
+        ("app.ts", "const labels = { password: 'Your password', newPassword: 'new-password' };", False),
+        ("app.py", "# password = 'admin'", False),
+    ],
+)
+def test_literals_under_secret_like_names_are_leads(check, path, text, is_lead):
+    assert check("committed-secrets/no-literal-credentials", {path: text}).at == [f"{path}:1"] * is_lead
