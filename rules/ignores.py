@@ -23,7 +23,7 @@ _SUFFIXES = {
     (): ".json",
 }
 _MARKERS = {suffix: markers for markers, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_QUOTED = re.compile(r"(?s)(`{3,}+|~{3,}+|\"{3}|'{3}).*?(?:\1|\Z)|\"[^\"\n]*\"|(?<!\w)'[^'\n]*'|`[^`\n]*`")
+_QUOTED = re.compile(r"(?s)(`{3,8}+|~{3,8}+|\"{3}|'{3}).*?(?:\1|\Z)|\"[^\"\n]*\"|(?<!\w)'[^'\n]*'|`[^`\n]*`")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
@@ -216,14 +215,16 @@ class Rule(Spec):
     second_opinion: bool = Field(default=False, description="A fresh agent must confirm a model's `fail`.")
 
     @model_validator(mode="after")
-    def _distinct_checks(self) -> Self:
+    def _can_run(self) -> Self:
         if not self.checks:
             raise Mistake("a rule needs at least one check", "checks")
-        seen: Counter[str] = Counter()
+        seen: set[str] = set()
         for index, check in enumerate(self.checks):
-            seen[check.id] += 1
-            if seen[check.id] > 1:
+            if check.id in seen:
                 raise Mistake(f"duplicate check ID `{check.id}`. Rename one", "checks", index, "id")
+            seen.add(check.id)
+        if self.applies_when and self.applies_when.must not in (None, "match"):
+            raise Mistake("a rule applies where its condition matches. Remove `must`", "applies_when", "must")
         return self
 
     def severity_of(self, check: Check) -> Severity:

@@ -126,8 +126,8 @@ def _look(check: Check, context: ProbeContext) -> Observation:
     if check.reads_fields and not context.extracted:
         return not_assessed("It checks fields that a model must extract first.")
     seen = _observe(spec, context)
-    if check.start_from and not spec.builtin and not (spec.regex or spec.pattern or seen.places):
-        return not_applicable(seen.summary)
+    if check.start_from and not spec.builtin and seen.outcome == "clear":
+        return found("") if spec.regex or spec.pattern else not_applicable(seen.summary)
     return seen
 
 

@@ -19,7 +19,7 @@ def check_globs(written: Iterable[str], *keys: str | int) -> None:
     for index, glob in enumerate(written):
         if not globs([glob]).patterns:
             raise Mistake(f"`{glob}` is not a glob. Write it as in .gitignore.", *keys, index)
-        if regex.search(r"\{[^{}]*,[^{}]*\}", glob):
+        if regex.search(r"\{[^{},]*,[^{}]*\}", glob):
             raise Mistake(f"braces in `{glob}` are not expanded. List each glob: ['*.js', '*.ts'].", *keys, index)
         if glob.startswith(("./", "../")):
             raise Mistake(f"`{glob}` would match nothing. Start it with `/` for the repository's root.", *keys, index)

@@ -68,15 +68,15 @@ def _expired(waiver: Waiver) -> bool:
 class _Index:
     def __init__(self, waivers: Sequence[Waiver]) -> None:
         self._comments = {waiver.place: waiver for waiver in waivers if waiver.place}
-        self._entries = [waiver for waiver in waivers if not waiver.place]
+        self._entries = [(waiver, globs(waiver.files)) for waiver in waivers if not waiver.place]
 
     def covering(self, finding: Evidence | None) -> Waiver | None:
         """The narrowest waiver comes first: a comment, then the policy file's entries in their order."""
-        for line in range(finding.start_line, finding.end_line + 1) if finding else ():
-            if finding and (finding.path, line) in self._comments:
-                return self._comments[finding.path, line]
+        places = [(finding.path, line) for line in range(finding.start_line, finding.end_line + 1)] if finding else []
+        if comments := [self._comments[place] for place in places if place in self._comments]:
+            return comments[0]
         return next(
-            (w for w in self._entries if not w.files or (finding and globs(w.files).match_file(finding.path))), None
+            (w for w, files in self._entries if not w.files or (finding and files.match_file(finding.path))), None
         )
 
 

@@ -14,6 +14,3 @@ passes:
     after: [survey]
   - id: synthesis
     after: [architecture, security, reliability, tests, delivery]
-gate:
-  fail_on: critical
-  min_score: 70
