@@ -59,7 +59,7 @@ class Code:
     def _fits(self, site: Site, signature: Signature) -> bool:
         return (
             (not signature.use or (site.call is not None and site.call.use == signature.use))
-            and not (signature.empty and site.function and site.function.statements)
+            and signature.statements in (None, site.function and site.function.statements)
             and site.arguments.fit(signature)
             and (not signature.beside or site.file.path in self.paths(signature.beside))
             and not (signature.not_beside and site.file.path in self.paths(signature.not_beside))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from repojudge.rules.probes.matching.signatures import Arguments, Kind, compiled, dotted, last_segments, prefixes
 from repojudge.rules.probes.matching.sites import Site, keyed, operands
-from repojudge.source.syntax.facts import Assignment, Block, Call, Entry, FileFacts, Statement, Value
+from repojudge.source.syntax.facts import MODULE, Assignment, Block, Call, Entry, FileFacts, Statement, Value
 
 _Holder = Assignment | Block | Call | Entry | Statement
 
@@ -80,6 +80,13 @@ def _sites(file: FileFacts, kind: Kind) -> Iterator[Site]:
         for index, function in enumerate(file.functions):
             names = Arguments(tuple(Value("name", parameter.name) for parameter in function.parameters))
             yield Site(file, function.label, function.name_line, function.name_line, index, names)
+    elif kind == "returns":
+        for jump in file.statements:
+            if jump.kind == "return" and jump.value and jump.value.kind in ("built", "boolean"):
+                label = file.functions[jump.function].label if jump.function != MODULE else ""
+                yield Site(
+                    file, dotted(label), jump.line, jump.end_line, jump.function, Arguments((jump.value,)), jump.within
+                )
     elif kind == "extends":
         yield from (Site(file, base, item.line, item.line) for item in file.classes for base in item.bases)
     else:

@@ -49,7 +49,9 @@ def wired_in(sites: Iterable[Site], note: str) -> list[Place]:
 
 
 def _is_optional(site: Site) -> bool:
-    if {"branch", "catch"} & set(site.within) or _OPTED_IN.search(site.label):
+    if {"branch", "catch"} & set(site.within) or _OPTED_IN.search(
+        f"{site.label} {site.call.target if site.call else ''}"
+    ):
         return True
     for block in site.earlier(site.file.blocks):
         if block.kind == "branch" and block.condition:

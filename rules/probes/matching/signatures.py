@@ -16,7 +16,7 @@ import yaml
 
 from repojudge.source.syntax.facts import Use, Value
 
-Kind = Literal["call", "assign", "entry", "function", "extends", "imports"]
+Kind = Literal["call", "assign", "entry", "function", "returns", "extends", "imports"]
 Key = int | str
 """A position, a keyword, an entry of a map argument, `receiver`, or `all` for every argument."""
 
@@ -25,13 +25,15 @@ _LAST_SEGMENT = re.compile(r"(?:[^.()]|\([^.()]*\))+$")
 
 
 class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
-    """One of the first six fields says what to look for. An assignment's or an entry's value is its argument 0."""
+    """One of the first seven fields says what to look for. What is assigned or returned is argument 0."""
 
     call: str = ""
     assign: str = ""
     entry: str = ""
     function: str = ""
     """Its arguments are its parameters' names."""
+    returns: str = ""
+    """A return statement, by its function's label."""
     extends: str = ""
     imports: str = ""
     value: tuple[Key, ...] = (0,)
@@ -40,8 +42,8 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fals
     """Regular expressions that these arguments must all match."""
     unless: dict[Key, str] = {}
     use: Use | None = None
-    empty: bool = False
-    """The function has no statements."""
+    statements: int | None = None
+    """How many its function has."""
     beside: str = ""
     """A table that must match in the same file."""
     not_beside: str = ""
@@ -51,7 +53,7 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fals
 
     @property
     def subject(self) -> tuple[Kind, str]:
-        kinds: tuple[Kind, ...] = ("call", "assign", "entry", "function", "extends", "imports")
+        kinds: tuple[Kind, ...] = ("call", "assign", "entry", "function", "returns", "extends", "imports")
         return next((kind, getattr(self, kind)) for kind in kinds if getattr(self, kind))
 
 

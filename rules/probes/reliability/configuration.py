@@ -34,6 +34,9 @@ _ADDRESS = re.compile(
     r"(?P<scheme>jdbc:\w+|[a-z][a-z0-9+]{1,24})://(?:[^/@\s]{0,200}@)?(?P<host>[\w.-]+)(?P<port>:\d+)?(?:[/?]\S*)?"
     r"|(?P<bare>(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?|[a-z][\w.-]*\.(?:internal|corp|lan|svc)(?::\d+)?|localhost:\d+|[\w.-]+\.amazonaws\.com)"
 )
+_DRIVER_ADDRESS = re.compile(
+    r"jdbc:(?:oracle:\w+:@|sqlserver://)\w|\S{0,200}@tcp\(\w|(?:(?:mysql|pgsql):)?host=\w[\w.-]*[ ;]"
+)
 _DATA_STORES = re.compile(r"jdbc|postgres|mysql|maria|mongo|redis|amqp|nats|kafka|mssql|ldap|smtp|s?ftp")
 _PRIVATE = re.compile(
     r"localhost|^(?:10|127|192\.168|172)\.|\.(?:internal|local|corp|lan|svc)\b|\b(?:staging|stage|dev|uat|qa|prod)\b"
@@ -98,6 +101,8 @@ def wired_hosts(context: ProbeContext) -> Observation:
 
 def _rank(text: str, is_called: bool) -> int:
     """Zero for text that names nothing particular to a deployment."""
+    if _DRIVER_ADDRESS.match(text):
+        return 3
     address = _ADDRESS.fullmatch(text)
     if not address:
         return int(text.startswith("/") and bool(_DATA_FOLDER.fullmatch(text)))

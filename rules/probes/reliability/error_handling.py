@@ -8,7 +8,7 @@ from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.signatures import dotted
 from repojudge.rules.probes.matching.sites import Site, between
-from repojudge.source.syntax.facts import Catch
+from repojudge.source.syntax.facts import Call, Catch
 
 _NO_HANDLERS = "No production code catches errors."
 _CALLBACKS_IN_A_CHAIN = 50
@@ -106,14 +106,20 @@ def broad_catches(context: ProbeContext) -> Observation:
 
 def _carries_on(site: Site, catch: Catch) -> Place | None:
     """An empty handler with no comment already fails `swallowed`."""
-    if catch.raises or (catch.empty and not catch.commented):
+    calls = _calls(site, catch)
+    if (catch.raises and (calls or not _returns_no_error(site, catch))) or (catch.empty and not catch.commented):
         return None
-    calls = [call for call in between(site.file.calls, catch.line, catch.end_line) if "catch" in call.within]
     if any(site.listed("exits", call.callee) for call in calls):
         return None
     if catch.uses_error or any(site.listed("logs", call.callee) for call in calls):
         return site.place("The error is noted, and the code carries on.")
     return site.place("The error is neither raised nor recorded.", 1 if catch.commented else 2)
+
+
+def _returns_no_error(site: Site, catch: Catch) -> bool:
+    """Go's `if err != nil { return nil }`."""
+    jumps = between(site.file.statements, catch.line, catch.end_line)
+    return not catch.uses_error and all(jump.kind == "return" and jump.value and jump.value.constant for jump in jumps)
 
 
 def _discarded(code: Code) -> Iterator[Place]:
@@ -138,7 +144,7 @@ def lost_causes(context: ProbeContext) -> Observation:
     places = [
         site.place("The new error does not carry the one that was caught.", _catches_all(site, catch))
         for site, catch in handlers
-        if catch.raises and not catch.keeps_cause and not catch.uses_error and _replaces(site, catch)
+        if catch.raises and _replaces(site, catch)
     ]
     return conclude(
         code,
@@ -151,10 +157,17 @@ def lost_causes(context: ProbeContext) -> Observation:
 
 
 def _replaces(site: Site, catch: Catch) -> bool:
-    """A failed lookup or conversion has nothing to add to the new error's message."""
+    """Whether the handler makes a new error, and neither passes on nor logs the whole of the one that it caught."""
     if not may_be_external(site, catch) and all(site.listed("self_evident", name) for name in catch.types):
         return False
-    calls = between(site.file.calls, catch.line, catch.end_line)
-    return not any(call.name == "exception" for call in calls) and any(
-        "catch" in call.within and (call.new or site.listed("new_errors", call.callee)) for call in calls
-    )
+    calls = _calls(site, catch)
+    jumps = [jump for jump in between(site.file.statements, catch.line, catch.end_line) if "catch" in jump.within]
+    values = [*(value for call in calls for value in call.arguments), *(jump.value for jump in jumps if jump.value)]
+    if any(catch.variable in value.names for value in values) or any(jump.chained or not jump.value for jump in jumps):
+        return False
+    logged = any(call.name in ("exception", "printStackTrace") for call in calls)
+    return not logged and any(call.new or site.listed("new_errors", call.callee) for call in calls)
+
+
+def _calls(site: Site, catch: Catch) -> list[Call]:
+    return [call for call in between(site.file.calls, catch.line, catch.end_line) if "catch" in call.within]

@@ -7,7 +7,7 @@ from repojudge.rules.probe import Observation, ProbeContext, probe
 from repojudge.rules.probes.matching.code import production_code
 from repojudge.rules.probes.matching.flow import is_harmless
 from repojudge.rules.probes.matching.outcomes import conclude
-from repojudge.rules.probes.matching.sites import Site, keyed, operands
+from repojudge.rules.probes.matching.sites import Site, between, keyed, operands
 from repojudge.source.syntax.facts import Value
 
 _SECRET = re.compile(
@@ -18,13 +18,14 @@ _SECRET = re.compile(
 _PERSONAL = re.compile(
     r"(?:e_?mail(?:_?address)?|phone(?:_?number)?|date_?of_?birth|birth_?date|passport(?:_?number)?)$", re.IGNORECASE
 )
-_ON_REQUEST = re.compile(r"debug|pdb|breakpoint|shell|repl|^(?:.*\.)?dd$", re.IGNORECASE)
+_ON_REQUEST = re.compile(r"debug|pdb|breakpoint|shell|repl(?![a-z])|^(?:.*\.)?dd$", re.IGNORECASE)
 
 
 @probe
 def debuggers(context: ProbeContext) -> Observation:
     code = production_code(context)
-    left = [site for site in code.find("debuggers") if not _is_asked_for(site)]
+    stops = [*code.find("debuggers"), *(site for site in code.find("dumps") if _then_exits(site))]
+    left = [site for site in stops if not _is_asked_for(site)]
     return conclude(
         code,
         [site.place("This stops the program.") for site in left],
@@ -33,6 +34,11 @@ def debuggers(context: ProbeContext) -> Observation:
         sound="No production code has a breakpoint or a debugger statement.",
         absent="There is no production code.",
     )
+
+
+def _then_exits(site: Site) -> bool:
+    calls = between(site.file.calls, site.line, site.end_line + 1)
+    return any(site.listed("exits", call.callee) and not call.arguments for call in calls)
 
 
 def _is_asked_for(site: Site) -> bool:

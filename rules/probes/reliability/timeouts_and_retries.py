@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
-from repojudge.rules.probes.matching.code import production_code
+from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.signatures import signatures
 from repojudge.rules.probes.matching.sites import Site, between
 from repojudge.rules.probes.reliability.error_handling import may_be_external
-from repojudge.source.syntax.facts import Block, FileFacts, Value
+from repojudge.source.syntax.facts import Block, Call, FileFacts, Value
 
 _RETRY = re.compile(r"retr(?:y|ies)|attempt|(?<![a-z])tries|reconnect", re.IGNORECASE)
 
@@ -70,6 +70,7 @@ def retries(context: ProbeContext) -> Observation:
         loops = (block for block in file.blocks if block.kind == "loop")
         places += [place for loop in loops if (place := _retry_loop(file, loop))]
         places += _recursions(file)
+    places += [site.place("The function calls itself after a rejection.", 1) for site in _promise_retries(code)]
     return conclude(
         code,
         places,
@@ -125,7 +126,27 @@ def _counts(loop: Block) -> bool:
 def _recursions(file: FileFacts) -> Iterator[Place]:
     for catch in file.catches:
         site = Site(file, "catch", catch.line, catch.end_line, catch.function)
-        own = {f"{prefix}{function.name}" for function in site.functions() for prefix in ("", "self.", "this.")}
         for call in between(file.calls, catch.line, catch.end_line):
-            if call.callee in own and "catch" in call.within and may_be_external(site, catch):
+            if "catch" in call.within and _is_recursive(site, call) and may_be_external(site, catch):
                 yield Place(file.path, call.line, call.end_line, "The function calls itself after an error.", rank=1)
+
+
+def _promise_retries(code: Code) -> Iterator[Site]:
+    for site in code.find("rejections"):
+        calls = between(site.file.calls, site.line, site.end_line)
+        handlers = (call for call in calls if any(site.listed("rejections", name) for name in call.under))
+        if any(_is_recursive(site, call) for call in handlers):
+            yield site
+
+
+def _is_recursive(site: Site, call: Call) -> bool:
+    """The call is to a function that holds the site, or schedules one: `setTimeout(connect, 1000)`."""
+    scheduled = call.arguments[:1] if site.listed("pauses", call.callee) else ()
+    names = {call.callee, *(value.variable or value.text for value in scheduled)}
+    own = (
+        f"{prefix}{function.name}"
+        for function in site.functions()
+        if function.name
+        for prefix in ("", "self.", "this.")
+    )
+    return not names.isdisjoint(own)

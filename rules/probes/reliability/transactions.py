@@ -6,7 +6,7 @@ from collections import defaultdict
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import production_code
 from repojudge.rules.probes.matching.outcomes import conclude, report
-from repojudge.rules.probes.matching.sites import Site, between
+from repojudge.rules.probes.matching.sites import Site
 
 _WEBHOOK = re.compile(r"web_?hook|/hooks?/|/ipn\b", re.IGNORECASE)
 _MIGRATION = re.compile(r"(?:^|/)(?:migrations?|seed(?:er)?s?|fixtures)[/.]", re.IGNORECASE)
@@ -23,7 +23,7 @@ def split_writes(context: ProbeContext) -> Observation:
     places = []
     for scope, sites in by_function.items():
         first, last = sites[0], max(sites[-1], sent.get(scope, sites[-1]), key=lambda site: site.end_line)
-        several = len({site.line for site in sites if not _in_transaction(site)}) > 1
+        several = sum(not _in_transaction(site) for site in sites) > 1
         if scope in sent or several:
             note = (
                 "A write and a message are separate steps."
@@ -42,20 +42,11 @@ def split_writes(context: ProbeContext) -> Observation:
 
 
 def _in_transaction(site: Site) -> bool:
-    function = site.function
-    names = (
-        [*(site.call.under if site.call else ()), *(call.callee for call in function.decorators if function)]
-        if function
-        else []
-    )
-    names += [
-        call.callee for item in site.file.classes if item.line <= site.line <= item.end_line for call in item.decorators
-    ]
-    names += [
-        call.callee
-        for call in between(site.file.calls, max(function.line if function else 0, site.line - 200), site.line)
-    ]
-    return any(site.listed("transactions", name) for name in names) or site.name.startswith(("tx.", "trx."))
+    """Inside one, marked as one, or after a call that begins one."""
+    marked = (*site.functions(), *(item for item in site.earlier(site.file.classes) if site.line <= item.end_line))
+    calls = [*(call for item in marked for call in item.decorators), *site.earlier(site.file.calls)]
+    names = {site.name, *(site.call.under if site.call else ()), *(call.callee for call in calls)}
+    return any(site.listed("transactions", name) for name in names)
 
 
 @probe

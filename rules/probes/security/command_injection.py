@@ -86,7 +86,10 @@ def _not_shadowed(sites: list[Site]) -> list[Site]:
 
 
 def _words(site: Site) -> tuple[Value, ...]:
-    return tuple(word for value in site.values for word in (value.parts if value.kind == "list" else (value,)))
+    def items(value: Value) -> tuple[Value, ...]:
+        return value.parts if value.kind == "list" or site.listed("lists", value.text) else (value,)
+
+    return tuple(word for value in site.values for word in items(value))
 
 
 def _leads(sites: list[Site], safe: str, runner: str) -> Iterator[Place]:

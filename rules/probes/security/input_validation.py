@@ -12,7 +12,9 @@ from repojudge.rules.probes.matching.sites import Site
 from repojudge.rules.probes.security.access_control import state_changes
 from repojudge.source.syntax.facts import Value
 
-_FIXED_SITE = re.compile(r"(?:Location:\s*)?(?:https?://[^/{}]+/|/[^/{]|[\w.-]+[/?]|\?|[^?]*\?[^?]*$)", re.IGNORECASE)
+_FIXED_SITE = re.compile(
+    r"(?:Location:\s*|redirect:)?+(?:https?://[^/{}]+/|/[^/{]|[\w.-]+[/?]|\?|[^?]*\?[^?]*$)", re.IGNORECASE
+)
 _NO_REQUESTS = "No production code reads a request."
 _TARGETS = (
     ("paths", "path_safe", "a file's path"),

@@ -36,6 +36,7 @@ _UNESCAPED = re.compile(
 )
 _COMMENTS = {"{#": "#}", "<!--": "-->", "{{--": "--}}", "{{!": "}}", "<%#": "%>", "{% comment": "endcomment %}"}
 _COMMENT_START = re.compile("|".join(map(re.escape, _COMMENTS)).replace(re.escape("{#"), r"\{#(?![a-z])"))
+_INLINE_HTML = re.compile(r"\?>[^<]{0,200}</?[a-z]|</?[a-z]\w*[^<]{0,200}<\?(?:php|=)")
 _NO_HTML = "No production code or template writes HTML."
 
 
@@ -45,7 +46,8 @@ def raw_html(context: ProbeContext) -> Observation:
     templates = [file.path for file in context.snapshot.glob(*_TEMPLATES) if file.kind in ("source", "config")]
     places = [place for path in templates for place in _unescaped(path, context.snapshot.text(path))]
     places += [site.place("Templates are not escaped by default.") for site in code.find("escaping_off")]
-    for site in _html_writes(code):
+    writes = [*_html_writes(code), *_echoes(context, code)]
+    for site in writes:
         if source := request_data(site, "html_safe"):
             places.append(site.place(f"{shown(source)} may come from the request and is written as HTML.", 3))
         elif parts := unknowns(site, site.values, "html_safe"):
@@ -53,7 +55,7 @@ def raw_html(context: ProbeContext) -> Observation:
     return conclude(
         code,
         places,
-        _html_writes(code) or bool(templates or context.snapshot.glob("*.jsx", "*.tsx")),
+        writes or bool(templates or context.snapshot.glob("*.jsx", "*.tsx")),
         fault="Some values are written as HTML with no escaping.",
         sound="Code and templates write only constant or escaped text as raw HTML.",
         absent=_NO_HTML,
@@ -63,7 +65,8 @@ def raw_html(context: ProbeContext) -> Observation:
 @probe
 def request_text(context: ProbeContext) -> Observation:
     code = production_code(context)
-    certain = [*code.find("raw_html"), *(site for site in code.find("responses") if any(map(_is_markup, site.values)))]
+    pages = [site for site in code.find("responses") if any(map(_is_markup, site.values))]
+    certain = [*code.find("raw_html"), *pages, *_echoes(context, code)]
     return conclude(
         code,
         unchecked_uses(code, certain, "html_safe", "is written as HTML"),
@@ -81,13 +84,17 @@ def _html_writes(code: Code) -> list[Site]:
         for site in code.find("responses")
         if any(_is_markup(value) or _repeats(site, value) for value in site.values)
     )
-    returned = (
-        Site(file, "return", item.line, item.end_line, item.function, values=(item.value,))
-        for file in code.files
-        for item in file.statements
-        if item.value and item.value.kind == "built" and _is_markup(item.value)
-    )
-    return [*code.find("raw_html"), *responses, *(site for site in returned if _is_handler(site))]
+    return [*code.find("raw_html"), *responses, *_returned_pages(code)]
+
+
+def _returned_pages(code: Code) -> list[Site]:
+    return [site for site in code.find("returned_text") if any(map(_is_markup, site.values)) and _is_handler(site)]
+
+
+def _echoes(context: ProbeContext, code: Code) -> list[Site]:
+    """Whatever a PHP file prints is HTML, if the file has HTML between its pieces of code."""
+    pages = {path for path in code.paths("echoes") if _INLINE_HTML.search(context.snapshot.text(path))}
+    return [site for site in code.find("echoes") if site.file.path in pages]
 
 
 def _is_markup(value: Value) -> bool:

@@ -45,7 +45,7 @@ writes:
   - call: ~(exec*|query*|run|update|insert|delete|statement|prepare*|mustExec|namedExec)
     when: {all: '\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b.*'}
 transactions: >-
-  ~(*transaction*|atomic|begin|beginTx*|begin_nested|*unit_?of_?work|withTx|inTx|runInTx)
+  ~(*transaction*|atomic|begin|beginTx*|begin_nested|*unit_?of_?work|withTx|inTx|runInTx) (tx|trx).*
 messages: >-
   *.(publish*|basic_?publish|produce|sendToQueue|convertAndSend|send_?message|enqueue*|delay|apply_async|send_task)
   ~(*producer|kafka*|*queue|*bus|sqs|sns|mailer|*mailSender).(send*|dispatch|add|WriteMessages) ~send_?e?mail
@@ -65,6 +65,16 @@ log_safe: ~(*mask*|*redact*|*hash*|*scrub*|*censor*|sha*|md5|type|typeof|keys|*f
 whole_requests: ~(req|request|r).(headers?|cookies|body|POST|form|json|data|META|all) _(POST|COOKIE|SERVER|REQUEST) os.environ process.env
 
 # Access
+cors:
+  - call: ~(setHeader|header|set|addHeader|add)
+    when: {0: Access-Control-Allow-Origin, 1: '.*headers?\.origin'}
+    beside: credentials_header
+credentials_header:
+  - call: ~(setHeader|header|set|addHeader|add)
+    when: {0: Access-Control-Allow-Credentials, 1: 'true'}
+cors_settings:
+  - call: ~(setHeader|header|set|addHeader|add)
+    when: {0: 'Access-Control-Allow-Origin.*'}
 guards: ~(*auth*|*login*|*permission*|*role*|*guard*|*admin*|*staff*|*jwt*|*secured*|*current_?user*|*protect*|*verif*|can)
 settings: ~(getenv|env|environ.get|environ.setdefault|getProperty|getOrDefault|Field|add_argument|option|default*|flag.*)
 pauses: ~(*sleep*|*backoff*|delay|wait*|pause|setTimeout|After)
@@ -79,7 +89,7 @@ model_calls:
       ~(completions|ChatCompletion|Completion).(a?create|parse|stream|new*) ~chat.(create*|complete|stream)
       ~(generate_?content*|createChatCompletion*|createCompletion|invoke_?model*) litellm.a?completion ollama.(chat|generate)
       ai.(generate|stream)(Text|Object)
-  - call: ~(messages|responses).(create|stream|parse|new*) ~(*llm|*model|*chain|*agent).(a?invoke|predict|run|call|generate|chat|complete)
+  - call: ~(messages|responses).(create|stream|parse|new*) ~(*llm|*model|*chain|*agent|Chat*).(a?invoke|predict|run|call|generate|chat|complete)
     beside: model_imports
   - call: ~chatClient.prompt ~(client|co).chat
     beside: model_imports
@@ -94,3 +104,6 @@ external_errors: "*((?-i:OS|IO|SQL|PDO|DB|API|Api)|http|request|connect|timeout|
 releases: ~(*close*|release*|*unlock|dispose|disconnect|quit|end|destroy|putconn|enter_context|addCleanup)
 owners: ~(closing|enter_(async_)?context|FileResponse|send_file|*FileHandler)
 exits: ~(exit|fatal*|panic*)
+returned_text:
+  - returns: '*'
+lists: ~(Arrays.asList|List.of)

@@ -88,7 +88,7 @@ keys:
   - call: '*hmac.New'
     value: [1]
 weak_hashes: crypto/(md5|sha1).(New|Sum)
-fast_hashes: crypto/sha(256|512).Sum*
+fast_hashes: crypto/sha(256|512).Sum* crypto/(md5|sha*).New.Write
 weak_random: math/rand(/v2)?(.*)?.(Int*|Uint*|Read|N|Float*|Perm)
 
 raw_html: html/template.(HTML|JS|HTMLAttr)
@@ -125,6 +125,7 @@ resources: >-
   os.(Open|OpenFile|Create|CreateTemp) net.Dial* net/http.(Get|Post|PostForm) ~(*client|DefaultClient).Do net/http.Client.(Get|Post|Do)
   ~(db|tx|conn|pool|stmt).Query(Context|x)?
 locks: "*.(Lock|RLock)"
+writes: ~(db|tx|gorm.DB).*.(Update*|Delete|Create|Save)
 consumers: "*.(Consume|ConsumeClaim|QueueSubscribe|ReadMessage|FetchMessage|ReceiveMessage) ~(nc|js|sub|subscription).(Subscribe|Receive)"
 
 debug:

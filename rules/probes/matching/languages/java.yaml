@@ -15,7 +15,7 @@ reading_routes:
 numbers: ~(Integer|Long|Double).(valueOf|toString) ~UUID.fromString ~ordinal
 
 sql:
-  - call: ~(*jdbc*|*Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)Query|prepareCall)
+  - call: ~(*jdbc*|*Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)?Query|prepareCall)
 shell:
   - call: ~(Runtime(.getRuntime)?|rt).exec
 programs:
@@ -47,6 +47,8 @@ paths:
 urls:
   - call: ~(URL|HttpGet|HttpPost) ~URI.create ~Jsoup.connect *.((get|post)For(Object|Entity)|exchange)
 redirects:
+  - returns: '*'
+    when: {0: 'redirect:.*'}
   - call: '*.sendRedirect ~RedirectView'
 unverified_tokens: ~JWT.decode *.(parseClaimsJwt|parseUnsecuredClaims)
 
@@ -72,9 +74,12 @@ unverified_tls:
   - call: "*.(*HostnameVerifier|trustManager|loadTrustMaterial) ~SSLConnectionSocketFactory"
     when: {all: '.*(?:(?:NoopHostnameVerifier|InsecureTrustManagerFactory|TrustAllStrategy)\.INSTANCE|ALLOW_ALL_HOSTNAME_VERIFIER)'}
   - function: ~checkServerTrusted
-    empty: true
+    statements: 0
+  - returns: '*HostnameVerifier(.verify)?'
+    when: {0: 'true'}
+    statements: 1
 network:
-  - imports: javax.net.* java.net.(http.*|URL|HttpURLConnection) okhttp3.* org.apache.(http|hc).*
+  - imports: javax.net.* java.net(.http*|.URL|.HttpURLConnection)? okhttp3.* org.apache.(http|hc).*
 broken_ciphers:
   - call: ~Cipher.getInstance
     when: {0: '(?:DES|DESede|RC[24]|ARCFOUR|Blowfish)(?:/.*)?|AES(?:/ECB.*)?'}
@@ -97,11 +102,11 @@ weak_hashes:
     when: {0: 'MD[245]|SHA-?1?'}
     value: []
   - call: ~DigestUtils.(md5*|sha1*|shaHex) ~Hashing.(md5|sha1)
-fast_hashes: ~DigestUtils.sha(256|512)* *.digest
+fast_hashes: ~DigestUtils.sha(256|512)* *.digest ~MessageDigest.update
 weak_random: ~Math.random (java.util.)?Random(.next*)? ~ThreadLocalRandom.current ~RandomStringUtils.random*
 
 responses:
-  - call: '*.getWriter.(print|println|write|append|printf) ~(out|writer).(print|println|write)'
+  - call: '*.getWriter.(print|println|write|append|printf) ~(out|writer|PrintWriter).(print|println|write)'
     beside: servlets
 servlets:
   - imports: '*.servlet.*'

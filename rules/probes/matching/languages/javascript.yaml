@@ -115,7 +115,7 @@ raw_html:
     value: [1]
   - call: ~document.write(ln)? *.(html|createContextualFragment|bypassSecurityTrust*|trustAsHtml) ~(unsafeHTML|SafeString)
 responses:
-  - call: ~(res|response|reply)(.status|.code)?.(send|write|end) ([$]|jQuery)(.(append|prepend|after|before))?
+  - call: ~(res|response|reply)(.status|.code)?.(send|write|end) ([$]|~jQuery)?(.(append|prepend|after|before))?
   - assign: ctx.body
 escaping_off:
   - entry: autoescape
@@ -125,13 +125,13 @@ escaping_off:
 
 exits: ~(next|reject|callback|cb|done|exit|onError|handleError)
 unlimited_calls:
-  - call: axios.(get|delete|head)
+  - call: axios(.default)?.(get|delete|head)
     unless: {timeout: '.*', signal: '.*', 1: '.+'}
     nowhere: default_timeouts
-  - call: axios.(post|put|patch)
+  - call: axios(.default)?.(post|put|patch)
     unless: {timeout: '.*', signal: '.*', 2: '.+'}
     nowhere: default_timeouts
-  - call: axios(.request|.create)?
+  - call: axios(.default)?(.request|.create)?
     unless: {timeout: '.*', signal: '.*', 0: '[\w.]+', 1: '.+'}
     nowhere: default_timeouts
 outbound: axios(.*)? fetch got(.*)?

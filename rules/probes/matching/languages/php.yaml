@@ -95,6 +95,9 @@ weak_random: rand mt_rand uniqid lcg_value str_shuffle array_rand
 responses:
   - call: echo print printf die exit ~response ~Response
     value: [all]
+echoes:
+  - call: echo print
+    value: [all]
 raw_html: ~HtmlString
 html_safe: json_encode strip_tags
 
@@ -134,6 +137,7 @@ frameworks:
   - imports: (Illuminate|Symfony.Component.HttpKernel|Slim|yii).*
   - call: ini_set
 environment: getenv env _ENV
+dumps: var_dump print_r dump
 debuggers: dd xdebug_break *.dd
 logs:
   - call: error_log syslog

@@ -14,6 +14,7 @@ changing_routes:
     when: {methods: post|put|patch|delete}
   - function: '*.(post|put|patch|delete|create|update|destroy)'
     when: {1: request}
+  - extends: ~(ModelViewSet|*(Create|Update|Destroy)APIView|(Create|Update|Delete)View)
 reading_routes:
   - call: '*.(get|route|api_route|websocket)'
     use: decorator
@@ -114,6 +115,9 @@ modes:
   - call: '*.chmod'
 
 unverified_tls:
+  - assign: '*.verify'
+    when: {0: 'false'}
+    beside: network
   - call: (requests|httpx|niquests|hvac|boto3).* ~(session|client|http).(get|post|put|patch|delete|head|request)
     when: {verify: 'false'}
   - assign: ~(*session|s|sess|*client).verify ~check_hostname
@@ -155,7 +159,7 @@ weak_hashes:
     when: {0: 'md[45]|sha-?1'}
     unless: {usedforsecurity: 'false'}
     value: [1]
-fast_hashes: hashlib.(md5|sha1|sha224|sha256|sha384|sha512|sha3_*|blake2*)
+fast_hashes: hashlib.(md5|sha1|sha224|sha256|sha384|sha512|sha3_*|blake2*|new)(.update)?
 weak_random: (numpy.)?random.(Random.)?(random|randint|randrange|choice|choices|sample|getrandbits|randbytes) uuid.uuid1
 
 raw_html:
@@ -214,6 +218,7 @@ resources: >-
 locks: "*.acquire"
 racy_temporary_files: tempfile.mktemp os.(tempnam|tmpnam)
 temporary_files: tempfile.*
+writes: ~session.commit
 consumers:
   - call: ~(shared_task|(app|celery*|huey|broker).task|dramatiq.actor|rq.*job|subscriber)
     use: decorator
@@ -225,7 +230,7 @@ debug:
     beside: web_settings
   - assign: ~(app|application).(debug|config.DEBUG)
     when: {0: 'true'}
-  - call: ~(app|application|socketio|Flask|Dash).run(_server)? ~(FastAPI|Starlette|Sanic|Litestar) bottle.run
+  - call: ~(*app|application|socketio|Flask|Dash).run(_server)? ~(FastAPI|Starlette|Sanic|Litestar) bottle.run
     when: {debug: 'true'}
   - call: ~config.(update|from_mapping)
     when: {DEBUG: 'true'}
@@ -235,7 +240,7 @@ web_settings:
 frameworks:
   - imports: flask* django* fastapi* starlette* sanic* bottle dash litestar* tornado*
 environment: os.(getenv|environ) decouple.config
-debuggers: breakpoint (pdb|ipdb|pudb|pdbpp|web_pdb|rdb).set_trace IPython.embed
+debuggers: breakpoint ~(*pdb*|pudb|rdb|__import__).set_trace IPython.embed
 logs:
   - call: print
     value: [all]
@@ -249,8 +254,7 @@ tables:
 table_keys:
   - call: ~Field
     when: {primary_key: 'true'}
-destructive: >-
-  ~(op|batch_op).(drop_table|drop_column) ~migrations.(RemoveField|DeleteModel)
+destructive: ~(drop_table|drop_column) ~migrations.(RemoveField|DeleteModel)
 rebuilds: ~(db|metadata).drop_all
 suppressions:
   - call: contextlib.suppress
