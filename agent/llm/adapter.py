@@ -1,5 +1,6 @@
 """The model port on litellm. It makes one request for each call and never retries."""
 
+import gc
 import logging
 import os
 import re
@@ -26,7 +27,8 @@ litellm.client_session = httpx.Client(
     limits=httpx.Limits(max_connections=None, max_keepalive_connections=100), follow_redirects=True
 )
 logging.getLogger("LiteLLM").disabled = True
-warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+warnings.filterwarnings("ignore", message="Pydantic serializer warnings|Items? .* on TypedDict class")
+gc.freeze()  # or each full collection would stop every rule while it walks all that litellm has loaded
 
 
 class LitellmAdapter:
@@ -46,6 +48,7 @@ class LitellmAdapter:
         return wire.reply(request, provider, response.model_dump(warnings=False))
 
     def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
+
         try:
             response = litellm.embedding(**self._connection(model), input=list(texts))
         except Exception as error:
@@ -112,7 +115,11 @@ def _declared(route: str) -> dict[str, Any]:
     """What litellm's bundled table says of a model. Its look-up functions would call some providers to ask."""
     provider, _, name = route.partition("/")
     bare = litellm.model_cost.get(name, {})
-    return dict(litellm.model_cost.get(route) or (bare if bare.get("litellm_provider") == provider else {}))
+    declared = dict(litellm.model_cost.get(route) or (bare if bare.get("litellm_provider") == provider else {}))
+    if provider.startswith("ollama") and not declared:
+        # Of a model that is not in the table, litellm asks an Ollama server on each call, not always the named one.
+        litellm.model_cost[route] = {"litellm_provider": provider, "mode": "chat", "supports_function_calling": True}
+    return declared
 
 
 def _missing_keys(route: str) -> list[str]:
