@@ -13,7 +13,8 @@ from repojudge.rules.fields import validate_value
 from repojudge.rules.layout import layout_of, rule_file_stem
 from repojudge.rules.loader import read_rule, rule_hint
 from repojudge.rules.mistakes import refuse, suggestion, validated
-from repojudge.rules.model import AnyCase, Id, Mistake, Pack, Rule, Spec, Text, Texts, alone
+from repojudge.rules.model import Pack, Rule
+from repojudge.rules.spec import AnyCase, Id, Mistake, Spec, Text, Texts, alone
 
 
 class Expected(Spec):

@@ -16,9 +16,10 @@ from repojudge.results import Gate
 from repojudge.rules.graph import predecessors
 from repojudge.rules.layout import BUILTIN, builtin_rule_ids, layout_of
 from repojudge.rules.mistakes import refuse, suggestion, validated
-from repojudge.rules.model import Id, Mistake, Pack, Pass, Rule, Spec, Text, Version, alone
+from repojudge.rules.model import Pack, Pass, Rule
 from repojudge.rules.overrides import GateChange, RuleChange, overridden
 from repojudge.rules.registry import probe_mistakes
+from repojudge.rules.spec import Id, Mistake, Spec, Text, Version, alone
 
 PassEntry = Annotated[Pass, BeforeValidator(alone("id"), json_schema_input_type=Pass | str)]
 

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from repojudge.documents import Document, Key
 from repojudge.errors import UsageError
-from repojudge.rules.model import Mistake
+from repojudge.rules.spec import Mistake
 
 Model = TypeVar("Model", bound=BaseModel)
 

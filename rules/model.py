@@ -1,74 +1,15 @@
 """What a rule file and a pack file may say."""
 
 import hashlib
-import re
-from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    JsonValue,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from repojudge.results import CheckKind, Gate, Severity
+from repojudge.rules.spec import AnyCase, Id, Ids, Level, Mistake, Spec, Text, Texts, Version, alone, listed
 
-_ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
-
-
-class Mistake(ValueError):
-    """A validator's complaint about something at `keys` below the value that it checks."""
-
-    def __init__(self, message: str, *keys: str | int) -> None:
-        super().__init__(message)
-        self.keys = keys
-
-
-def _identifier(text: str) -> str:
-    if not re.fullmatch(_ID, text):
-        raise ValueError(f"`{text}` cannot be an ID. Use up to 64 letters, digits and dashes, as in `thin-handlers`")
-    return text
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | int | float) else value
-
-
-def alone(key: str) -> Callable[[object], object]:
-    """Lets a bare word stand for a mapping that holds it under `key`."""
-    return lambda value: {key: value} if isinstance(value, str | bool) else value
-
-
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-Id = Annotated[str, AfterValidator(_identifier), Field(json_schema_extra={"pattern": _ID})]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Ids = Annotated[tuple[Id, ...], BeforeValidator(_listed, json_schema_input_type=Id | list[Id])]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-Version = Annotated[Text, BeforeValidator(lambda value: value, json_schema_input_type=str | float)]
-Level = Annotated[Severity, AnyCase]
 Kind = Annotated[Literal["source", "test", "docs", "config", "example", "generated", "vendored"], AnyCase]
 FieldType = Annotated[Literal["text", "enum", "list", "integer", "decimal", "date", "boolean", "object"], AnyCase]
-
-
-class Spec(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", populate_by_name=True, coerce_numbers_to_str=True, defer_build=True,
-        allow_inf_nan=False,
-    )  # fmt: skip
-
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_is_unset(cls, written: object) -> object:
-        """An optional key with nothing after it, as when its items are commented out, takes its default."""
-        if not isinstance(written, dict) or None not in written.values():
-            return written
-        optional = {field.alias or name for name, field in cls.model_fields.items() if not field.is_required()}
-        return {key: value for key, value in written.items() if value is not None or key not in optional}
 
 
 class ProbeSpec(Spec):
@@ -77,7 +18,7 @@ class ProbeSpec(Spec):
     builtin: str | None = Field(default=None, description="A built-in probe: `repojudge rules show` names them.")
     options: dict[str, JsonValue] = Field(default={}, description="The built-in probe's options.")
     files: Texts = Field(default=(), description="Globs in .gitignore syntax; `!` leaves files out.")
-    kinds: Annotated[tuple[Kind, ...], BeforeValidator(_listed)] = Field(
+    kinds: Annotated[tuple[Kind, ...], BeforeValidator(listed)] = Field(
         default=(), description="The classes of file to read."
     )
     regex: str | None = Field(default=None, min_length=1, description="Searched for in each file's text.")

@@ -7,8 +7,9 @@ from pydantic import BeforeValidator, Field, JsonValue
 
 from repojudge.results import Gate
 from repojudge.rules.mistakes import suggestion
-from repojudge.rules.model import AnyCase, Check, Id, Level, Mistake, Pack, Rule, Spec, alone
+from repojudge.rules.model import Check, Pack, Rule
 from repojudge.rules.registry import options_of, typed_options
+from repojudge.rules.spec import AnyCase, Id, Level, Mistake, Spec, alone
 
 
 def _switch(value: object) -> object:

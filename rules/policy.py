@@ -11,9 +11,10 @@ from repojudge.errors import UsageError
 from repojudge.rules.ignores import ignore_comments
 from repojudge.rules.layout import builtin_rule_ids
 from repojudge.rules.mistakes import nearest, validated
-from repojudge.rules.model import Id, Mistake, Pack, Spec, Text, Texts
+from repojudge.rules.model import Pack
 from repojudge.rules.overrides import GateChange, RuleChange, RuleOverride, described, overridden
 from repojudge.rules.search import check_globs
+from repojudge.rules.spec import Id, Mistake, Spec, Text, Texts
 from repojudge.settings import Settings
 from repojudge.source.snapshot import Snapshot
 

@@ -13,7 +13,8 @@ from pydantic import ConfigDict, JsonValue, TypeAdapter, ValidationError
 from repojudge.errors import UsageError
 from repojudge.rules import probes
 from repojudge.rules.mistakes import suggestion
-from repojudge.rules.model import FieldSpec, Mistake, ProbeSpec, Rule
+from repojudge.rules.model import FieldSpec, ProbeSpec, Rule
+from repojudge.rules.spec import Mistake
 
 if TYPE_CHECKING:
     from repojudge.rules.probe import Probe

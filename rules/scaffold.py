@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from repojudge.errors import UsageError
 from repojudge.rules.layout import BUILTIN, is_rule_file
-from repojudge.rules.model import Id
+from repojudge.rules.spec import Id
 
 _RULE = """\
 id: '{id}'

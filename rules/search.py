@@ -7,8 +7,9 @@ import regex
 
 from repojudge import limits
 from repojudge.results.verdict import count
-from repojudge.rules.model import Mistake, ProbeSpec
+from repojudge.rules.model import ProbeSpec
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed
+from repojudge.rules.spec import Mistake
 from repojudge.source.globs import globs
 from repojudge.source.snapshot import File, Snapshot
 

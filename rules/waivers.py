@@ -1,7 +1,7 @@
 """Applies a policy's waivers to results, and reports those that did nothing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from repojudge.results import CheckResult, Evidence, Lead, PolicyReport, RuleResult, Waived
@@ -19,24 +19,31 @@ def waive(rule_id: str, check: CheckResult, policy: Policy) -> CheckResult:
     if not waivers or check.status not in ("fail", "not_assessed"):
         return check
     index = _Index(waivers)
-    failed = check.status == "fail"
-    findings: list[Evidence | None] = [*check.evidence] if failed else []
-    findings += [lead for lead in check.leads if lead.outcome != "dismissed"]
-    if failed and not any(_proves_failure(finding) for finding in findings):
-        findings.append(None)
-    covered = {finding: waiver for finding in findings if (waiver := index.covering(finding))}
-    if not covered:
-        return check
-    left = [finding for finding in findings if finding not in covered]
+    covered = {finding: waiver for finding in _findings(check) if (waiver := index.covering(finding))}
+    return _without(check, covered) if covered else check
+
+
+def _findings(check: CheckResult) -> list[Evidence | None]:
+    """All that stands against the check. None is a failure with no place, such as a missing file."""
+    leads: list[Evidence | None] = [lead for lead in check.leads if lead.outcome != "dismissed"]
+    if check.status != "fail":
+        return leads
+    placed = [*check.evidence, *leads]
+    return placed if any(map(_proves_failure, placed)) else [*placed, None]
+
+
+def _without(check: CheckResult, covered: Mapping[Evidence | None, Waiver]) -> CheckResult:
+    left = [finding for finding in _findings(check) if finding not in covered]
     # A confirmed lead is usually cited as evidence too, and is one finding.
-    waived = {_place(finding): _waived(finding, waiver) for finding, waiver in covered.items()}
+    newly = {_place(finding): _waived(finding, waiver) for finding, waiver in covered.items()}
+    waived = (*check.waived, *newly.values())
     changes: dict[str, object] = {
         "evidence": tuple(evidence for evidence in check.evidence if evidence not in covered),
         "leads": tuple(lead for lead in check.leads if lead not in covered),
-        "waived": (*check.waived, *waived.values()),
+        "waived": waived,
     }
     if not left:
-        reasoning = f"Policy waives all that was found: {count(len(check.waived) + len(waived), 'finding')}."
+        reasoning = f"Policy waives all that was found: {count(len(waived), 'finding')}."
         changes |= {"status": "pass", "decided_by": check.decided_by or "code", "reasoning": reasoning, "absence": None}
     elif not any(map(_proves_failure, left)):
         reasoning = f"Policy waives {len(waived):,}; a model must judge {count(len(left), 'other lead')}."
