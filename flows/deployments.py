@@ -83,9 +83,10 @@ def wanted_schedules(database: Database) -> dict[str, DeploymentScheduleCreate]:
 def sync_schedules(client: SyncPrefectClient, wanted: dict[str, DeploymentScheduleCreate]) -> None:
     """Touches only what differs, so a schedule that was added or paused in Prefect stays as it is."""
     deployment = client.read_deployment_by_name(SCHEDULED)
-    for schedule in deployment.schedules:
-        if schedule.slug and schedule.slug.startswith(SLUG_PREFIX) and schedule.slug not in wanted:
-            client.delete_deployment_schedule(deployment.id, schedule.id)
-    present = {schedule.slug for schedule in deployment.schedules}
+    present = {s.slug: s.id for s in deployment.schedules if s.slug and s.slug.startswith(SLUG_PREFIX)}
+    for slug in present.keys() - wanted.keys():
+        client.delete_deployment_schedule(deployment.id, present[slug])
     if missing := [schedule for slug, schedule in wanted.items() if slug not in present]:
         client.create_deployment_schedules(deployment.id, missing)
+    if present.keys() != wanted.keys():  # Prefect's scheduler would take up to a minute, and could miss a tick
+        client.request("POST", "/deployments/{id}/schedule", path_params={"id": deployment.id})

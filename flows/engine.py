@@ -28,6 +28,7 @@ from repojudge.tracing import configure_logging
 POLL_SECONDS = 0.5
 SWEEP_SECONDS = 15
 RETRY_SECONDS = 2
+QUIET_SECONDS = 300
 
 log = logging.getLogger("repojudge.flows.engine")
 
@@ -39,15 +40,13 @@ def main(lifeline: socket.socket, prefect_listener: socket.socket | None = None)
     database = open_database(settings)
     gc.disable()  # the imports make little garbage, and looking for it takes a fifth of their time
 
-    from repojudge.flows.deployments import deploy
     from repojudge.flows.notifications import send_notifications
-    from repojudge.flows.sweep import sweep
+    from repojudge.flows.sweep import crash_runs_under_way
 
     _vital(lambda: _repeat("Sending notifications", lambda: send_notifications(settings, database), POLL_SECONDS))
     if prefect_listener:
         _start_prefect_server(settings.home / "prefect", prefect_listener)
-        deploy()
-        sweep(settings, database, restarted=True)
+        crash_runs_under_way()
     gc.freeze()
     gc.enable()
     deployed = threading.Event()
@@ -69,7 +68,9 @@ def _keep_prefect_fed(settings: Settings, database: Database, deployed: threadin
     def feed() -> None:
         """Any failure starts this over, so a Prefect that has lost its deployments gets them again."""
         deploy()
-        deployed.set()
+        if not deployed.is_set():
+            sweep(database, patience_s=0)  # a run that has not begun may be one that our last worker had taken
+            deployed.set()
         schedules, next_sweep = None, 0.0
         with get_client(sync_client=True) as client:
             while True:
@@ -78,7 +79,7 @@ def _keep_prefect_fed(settings: Settings, database: Database, deployed: threadin
                 if (wanted := wanted_schedules(database)) != schedules or due:
                     sync_schedules(client, schedules := wanted)
                 if due:
-                    sweep(settings, database)
+                    sweep(database)
                     next_sweep = time.monotonic() + min(SWEEP_SECONDS, settings.lease_s)
                 time.sleep(POLL_SECONDS)
 
@@ -120,16 +121,15 @@ async def _work(settings: Settings) -> None:
 
 
 def _repeat(what: str, work: Callable[[], object], pause_s: float) -> NoReturn:
-    """A fault is logged when it begins or changes, not each time that it is met."""
-    fault = None
+    """A fault that lasts is logged now and then, not each time that it is met."""
+    quiet_until = 0.0
     while True:
         try:
             work()
-            fault = None
-        except Exception as error:  # whatever is away may come back
-            if repr(error) != fault:
+        except Exception:  # whatever is away may come back
+            if time.monotonic() >= quiet_until:
                 log.error("%s failed, and will be tried again", what, exc_info=True)
-            fault = repr(error)
+                quiet_until = time.monotonic() + QUIET_SECONDS
         time.sleep(pause_s)
 
 

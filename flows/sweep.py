@@ -12,7 +12,6 @@ from prefect.states import Cancelled, Crashed
 
 from repojudge.flows.deployments import WEBHOOK, WORK_POOL
 from repojudge.flows.dispatch import deliver_due
-from repojudge.settings import Settings
 from repojudge.store import outcomes, starts
 from repojudge.store.database import Database
 from repojudge.store.deliveries import Entry, has_due
@@ -21,6 +20,7 @@ from repojudge.tracing import log_context
 
 PAGE = 200  # the most that Prefect answers with
 START_LEASE_SECONDS = 10
+PATIENCE_SECONDS = 180
 
 _UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
@@ -48,12 +48,9 @@ def start_runs(client: SyncPrefectClient, database: Database) -> None:
     deliver_due(database, ["start"], start, START_LEASE_SECONDS)
 
 
-def sweep(settings: Settings, database: Database, *, restarted: bool = False) -> None:
-    """`restarted` says that the embedded Prefect has just come up, so nothing that it calls running still is."""
+def sweep(database: Database, patience_s: float = PATIENCE_SECONDS) -> None:
+    """`patience_s` is how long a worker may take from accepting a run to beginning its evaluation."""
     with get_client(sync_client=True) as client:
-        if restarted:
-            for run in _runs(client, state={"type": {"any_": _UNDER_WAY}}):
-                _mark_crashed(client, run)
         _drop_missed_ticks(client)
         with database.read() as connection:
             started = starts.started_evaluations(connection)
@@ -61,37 +58,31 @@ def sweep(settings: Settings, database: Database, *, restarted: bool = False) ->
             page = started[first : first + PAGE]
             runs = {str(run.id): run for run in _runs(client, id={"any_": [entry.receipt for _, entry in page]})}
             for evaluation, entry in page:
-                with log_context(evaluation_id=evaluation.id):
-                    _look_after(client, database, settings, evaluation, entry, runs.get(str(entry.receipt)))
+                run = runs.get(str(entry.receipt))
+                if run and run.state_type == StateType.CANCELLED:
+                    database.run(outcomes.cancel, evaluation.id)
+                elif _is_lost(client, run, evaluation, patience_s) and database.run(starts.restart_evaluation, entry):
+                    with log_context(evaluation_id=evaluation.id):
+                        log.warning("The flow run was lost, so the evaluation is queued again")
 
 
-def _look_after(
-    client: SyncPrefectClient,
-    database: Database,
-    settings: Settings,
-    evaluation: Evaluation,
-    entry: Entry,
-    run: FlowRun | None,
-) -> None:
-    state = run and run.state
-    if state and state.is_scheduled():
-        return
-    if state and state.is_cancelled():
-        database.run(outcomes.cancel, evaluation.id)
-        return
-    if run and state and not state.is_final():
-        if evaluation.abandoned and evaluation.lease_expires_at and evaluation.lease_expires_at > state.timestamp:
+def crash_runs_under_way() -> None:
+    """For an embedded Prefect that has just come up: nothing that it calls running still is."""
+    with get_client(sync_client=True) as client:
+        for run in _runs(client, state={"type": {"any_": _UNDER_WAY}}):
             _mark_crashed(client, run)
-        elif not _stalled(evaluation, state.timestamp, settings.lease_s):
-            return
-    if database.run(starts.restart_evaluation, entry, settings.lease_s):
-        log.warning("The flow run was lost, so the evaluation is queued again")
 
 
-def _stalled(evaluation: Evaluation, since: datetime, lease_s: float) -> bool:
-    """A worker took the run and never began. Should it only be slow, two runs share the rules and repeat none."""
-    untouched = evaluation.state == "queued" or evaluation.abandoned
-    return untouched and datetime.now(UTC) - since > timedelta(seconds=lease_s)
+def _is_lost(client: SyncPrefectClient, run: FlowRun | None, evaluation: Evaluation, patience_s: float) -> bool:
+    if run is None or run.state is None or run.state.is_final():
+        return True
+    if run.state_type not in _UNDER_WAY:
+        return False
+    if evaluation.abandoned:
+        _mark_crashed(client, run)
+        return True
+    # Its worker may only be slow, so the run is left alone: two runs share the rules and repeat none.
+    return evaluation.state == "queued" and datetime.now(UTC) - run.state.timestamp > timedelta(seconds=patience_s)
 
 
 def _drop_missed_ticks(client: SyncPrefectClient) -> None:

@@ -50,7 +50,7 @@ def sweep_flow() -> None:
     settings = load_settings()
     with open_database(settings) as database, get_client(sync_client=True) as client:
         sync_schedules(client, wanted_schedules(database))
-        sweep(settings, database)
+        sweep(database)
         start_runs(client, database)
         recover_flow()
         send_notifications(settings, database)

@@ -11,7 +11,6 @@ from prefect.states import Cancelled, Crashed, Pending, Running, Scheduled
 from repojudge.flows import deployments
 from repojudge.flows.sweep import start_runs, sweep
 from repojudge.limits import RECOVERIES
-from repojudge.settings import load_settings
 from repojudge.store import outcomes
 from repojudge.store.evaluations import keep_alive, reopen
 from repojudge.store.repositories import remove_repository
@@ -36,8 +35,8 @@ def run_becomes(client, database, evaluation, state):
     client.set_flow_run_state(entries(database, evaluation, "start")[-1].receipt, state, force=True)
 
 
-def starts_after_a_sweep(client, database, evaluation, **settings):
-    sweep(load_settings(**settings), database)
+def starts_after_a_sweep(client, database, evaluation, **patience):
+    sweep(database, **patience)
     start_runs(client, database)
     return [client.read_flow_run(entry.receipt).state_name for entry in entries(database, evaluation, "start")]
 
@@ -46,14 +45,14 @@ def test_a_start_becomes_one_run_that_holds_only_the_id(client, database, evalua
     run = client.read_flow_run(entries(database, evaluation, "start")[0].receipt)
 
     assert (run.name, run.parameters) == ("shop@c0ffee1111", {"evaluation_id": evaluation.id})
-    assert starts_after_a_sweep(client, database, evaluation, lease_s=0.001) == ["Scheduled"]
+    assert starts_after_a_sweep(client, database, evaluation, patience_s=0) == ["Scheduled"]
 
 
 def test_a_run_whose_worker_holds_its_lease_is_left_alone(client, database, evaluation):
     run_becomes(client, database, evaluation, Running())
     database.run(keep_alive, evaluation.id, 600)
 
-    assert starts_after_a_sweep(client, database, evaluation, lease_s=0.001) == ["Running"]
+    assert starts_after_a_sweep(client, database, evaluation, patience_s=0) == ["Running"]
 
 
 def test_a_run_whose_worker_died_is_replaced(client, database, evaluation):
@@ -61,20 +60,29 @@ def test_a_run_whose_worker_died_is_replaced(client, database, evaluation):
     database.run(keep_alive, evaluation.id, 0)
 
     assert starts_after_a_sweep(client, database, evaluation) == ["Crashed", "Scheduled"]
-    assert starts_after_a_sweep(client, database, evaluation) == ["Crashed", "Scheduled"]
 
 
-def test_a_run_that_was_taken_and_never_began_is_replaced_after_a_lease(client, database, evaluation):
+def test_a_dead_runs_lease_is_not_held_against_the_next_run(client, database, evaluation):
+    database.run(keep_alive, evaluation.id, 600)
+    run_becomes(client, database, evaluation, Crashed())
+    starts_after_a_sweep(client, database, evaluation)
     run_becomes(client, database, evaluation, Pending())
 
-    assert starts_after_a_sweep(client, database, evaluation, lease_s=600) == ["Pending"]
-    assert starts_after_a_sweep(client, database, evaluation, lease_s=0.001) == ["Pending", "Scheduled"]
+    assert current(database, evaluation).lease_expires_at is None
+    assert starts_after_a_sweep(client, database, evaluation) == ["Crashed", "Pending"]
+
+
+def test_a_run_that_was_taken_and_never_began_is_replaced_in_the_end(client, database, evaluation):
+    run_becomes(client, database, evaluation, Pending())
+
+    assert starts_after_a_sweep(client, database, evaluation) == ["Pending"]
+    assert starts_after_a_sweep(client, database, evaluation, patience_s=0) == ["Pending", "Scheduled"]
 
 
 def test_a_run_that_prefect_has_forgotten_is_replaced(client, database, evaluation):
     client.delete_flow_run(entries(database, evaluation, "start")[0].receipt)
 
-    sweep(load_settings(), database)
+    sweep(database)
 
     assert [entry.state for entry in entries(database, evaluation, "start")] == ["delivered", "pending"]
 
@@ -83,7 +91,7 @@ def test_work_that_kills_every_run_ends_incomplete(client, database, evaluation)
     for _ in range(RECOVERIES + 1):
         assert current(database, evaluation).verdict is None
         run_becomes(client, database, evaluation, Crashed())
-        sweep(load_settings(), database)
+        sweep(database)
         start_runs(client, database)
 
     result = database.run(outcomes.load_result, current(database, evaluation))
@@ -93,10 +101,10 @@ def test_work_that_kills_every_run_ends_incomplete(client, database, evaluation)
 def test_cancelling_in_prefect_cancels_the_evaluation_but_not_a_later_resume(client, database, evaluation):
     run_becomes(client, database, evaluation, Cancelled())
 
-    sweep(load_settings(), database)
+    sweep(database)
     assert current(database, evaluation).verdict == "incomplete"
     database.run(reopen, evaluation.id)
-    sweep(load_settings(), database)
+    sweep(database)
     assert current(database, evaluation).state == "queued"
 
 
@@ -128,6 +136,6 @@ def test_of_the_ticks_that_a_schedule_missed_only_the_last_runs(client, database
     older = missed("a", 2, ["auto-scheduled"])
     kept = {missed("a", 1, ["auto-scheduled"]), missed("b", 3, ["auto-scheduled"]), missed("a", 4, [])}
 
-    sweep(load_settings(), database)
+    sweep(database)
 
     assert {run.id for run in client.read_flow_runs()} & {older, *kept} == kept

@@ -19,9 +19,25 @@ from tests.support.receiver import Receiver
 from tests.support.services import missing, wait_until
 from tests.support.serving import PATIENCE_SECONDS, Service, alive
 
-CHECK = {"id": "absent", "expect": "No file says FORBIDDEN.", "probe": {"regex": "FORBIDDEN", "must": "not-match"}}
-RULES = [{"id": name, "title": name, "severity": "critical", "checks": [CHECK | {"probe": CHECK["probe"] | {"files": files}}]}
-         for name, files in {"clean-code": "*.py", "clean-docs": "*.md"}.items()]  # fmt: skip
+PACK = {
+    "pack/clean-code.yaml": """
+id: clean-code
+title: Code is clean
+severity: critical
+checks:
+  - id: absent
+    expect: No module says FORBIDDEN.
+    probe: {files: "*.py", regex: FORBIDDEN, must: not-match}
+""",
+    "pack/documented.yaml": """
+id: documented
+title: There is a README
+checks:
+  - id: present
+    expect: The root has a README.
+    probe: {files: README.md, must: match}
+""",
+}
 TRAP = "raise SystemExit('loaded from the current folder')\n"
 TRAPS = {
     **dict.fromkeys(["uvicorn.py", "prefect.py", "tasks.py", "repojudge/__init__.py"], TRAP),
@@ -52,6 +68,7 @@ def shop(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     git(folder, "init", "-qb", "main")
     commit(folder, {"README.md": "# Shop\n", "shop/cart.py": "def total(prices):\n    return sum(prices)\n"})
+    commit(folder, {".repojudge.yaml": "gate: {min_score: 99}\n"})
     return folder
 
 
@@ -63,16 +80,27 @@ def receiver():
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, receiver, shop):
-    folder = write(tmp_path_factory.mktemp("service"), TRAPS | {f"pack/{r['id']}.yaml": json.dumps(r) for r in RULES})
+    folder = write(tmp_path_factory.mktemp("service"), TRAPS | PACK)
     variables = {"GITHUB_API_URL": receiver.url, "GITHUB_TOKEN": SECRET, "NOTIFY_SECRET": SECRET, "LOG_FORMAT": "json"}
     with Service(folder, **{f"REPOJUDGE_{name}": value for name, value in variables.items()}).start() as running:
         running.wait_until_ready()
         yield running
 
 
-def register(service, *arguments):
-    added = service.run("repo", "add", *arguments)
-    assert added.returncode == 0, added.stderr
+@pytest.fixture
+def repo(service, cli, monkeypatch):
+    """Runs `repojudge repo` beside the service. What a test adds is removed after it."""
+    monkeypatch.setenv("REPOJUDGE_HOME", str(service.home))
+    monkeypatch.chdir(service.folder)
+
+    def run(*arguments):
+        outcome = cli("repo", *arguments)
+        assert outcome.code == 0, outcome.err
+        return outcome.out
+
+    yield run
+    for left in json.loads(run("list", "--format", "json")):
+        run("remove", left["name"])
 
 
 def ended_run(service, name):
@@ -84,11 +112,11 @@ def deployment(service, name):
     return service.prefect.get(f"/api/deployments/name/evaluate-repository/{name}").json()
 
 
-def test_a_schedule_that_is_added_fires_and_one_that_is_removed_goes(service, shop):
-    register(service, "nightly", shop, "--rules", "pack", "--cron", "* * * * *", "--timezone", "Asia/Tokyo")
+def test_a_schedule_that_is_added_fires_and_one_that_is_removed_goes(service, repo, shop):
+    repo("add", "nightly", shop, "--rules", "pack", "--cron", "* * * * *", "--timezone", "Asia/Tokyo")
 
     evaluation = service.wait(lambda: service.evaluations("nightly"), "the schedule")[-1]
-    service.run("repo", "remove", "nightly")
+    repo("remove", "nightly")
 
     result = service.result(evaluation["evaluation_id"])
     assert (evaluation["trigger"], result["verdict"]) == ("schedule", "pass")
@@ -96,8 +124,8 @@ def test_a_schedule_that_is_added_fires_and_one_that_is_removed_goes(service, sh
     assert service.wait(lambda: deployment(service, "scheduled")["schedules"] == [], "the schedule's removal")
 
 
-def test_a_run_from_the_prefect_ui_shows_forty_rules_their_edges_and_the_verdict(service, shop):
-    register(service, "by-hand", shop)
+def test_a_run_from_the_prefect_ui_shows_forty_rules_their_edges_and_the_verdict(service, repo, shop):
+    repo("add", "by-hand", shop)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium") or missing("Chromium")).new_page()
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
@@ -127,8 +155,8 @@ def test_a_run_from_the_prefect_ui_shows_forty_rules_their_edges_and_the_verdict
     assert (artifact["type"], "fail" in artifact["data"].lower()) == ("markdown", True)
 
 
-def test_a_pull_request_cannot_switch_off_the_rule_that_it_breaks(service, shop, receiver):
-    register(service, "shop", shop.as_uri(), "--rules", "pack", "--commit-status", "github")
+def test_a_pull_request_cannot_switch_off_the_rule_that_it_breaks(service, repo, shop, receiver):
+    repo("add", "shop", shop.as_uri(), "--rules", "pack", "--commit-status", "github")
     git(shop, "switch", "-q", "--detach")
     head = commit(shop, {"shop/new.py": "FORBIDDEN = 1\n", ".repojudge.yaml": "rules:\n  clean-code: off\n"})
     git(shop, "update-ref", "refs/pull/7/head", head)
@@ -142,10 +170,10 @@ def test_a_pull_request_cannot_switch_off_the_rule_that_it_breaks(service, shop,
     assert (status.path.endswith(head), "policy" in status.json["description"]) == (True, True)
 
 
-def test_a_busy_port_or_home_is_named(service, cli):
+def test_a_busy_port_or_home_is_named(service, repo, cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy_port = cli("serve", "--port", taken.getsockname()[1])
-    busy_home = service.run("serve", "--port", "0")
+    busy_home = cli("serve", "--port", "0")
 
     assert (busy_port.code, "in use" in busy_port.err, "--port" in busy_port.err) == (2, True, True)
     assert (busy_home.returncode, "Another `repojudge serve`" in busy_home.stderr) == (2, True)
@@ -158,7 +186,7 @@ def test_other_sites_cannot_reach_the_embedded_prefect_through_a_browser(service
     assert service.prefect.get("/api/health", headers={"Host": "example.com"}).status_code == 400
 
 
-def test_a_kill_loses_neither_an_accepted_push_nor_a_finished_rule(service, shop, receiver, tmp_path):
+def test_a_kill_loses_neither_an_accepted_push_nor_a_finished_rule(service, repo, shop, receiver, tmp_path):
     write(tmp_path, {f"{r['id']}.yaml": json.dumps(r) for r in [judged_rule("one"), judged_rule("two", needs=["one"])]})
     killed = threading.Event()
 
@@ -166,12 +194,11 @@ def test_a_kill_loses_neither_an_accepted_push_nor_a_finished_rule(service, shop
         return answer(request).after(PATIENCE_SECONDS if request.rule == "two" and not killed.is_set() else 0)
 
     with Provider(hangs_on_the_second_rule) as provider:
-        register(service, "judged", shop, "--rules", tmp_path, *provider.flags)
-        register(service, "shop", shop.as_uri(), "--rules", "pack", "--notify-url", receiver.url, "--replace")
-        service.run("repo", "remove", "by-hand")
+        repo("add", "judged", shop, "--rules", tmp_path, *provider.flags)
+        repo("add", "shop", shop.as_uri(), "--rules", "pack", "--notify-url", receiver.url)
         cut_off = service.web.post("/api/evaluations", json={"repository": "judged"}).json()["evaluation_id"]
         service.wait(lambda: provider.requests_for("two"), "the second rule")
-        service.run("repo", "remove", "judged")
+        repo("remove", "judged")
         paid = len(provider.requests_for("one"))
         pushed = commit(shop, {"shop/new.py": "FORBIDDEN = 1\n"})
         commit(shop, {"shop/new.py": "ALLOWED = 1\n"})
@@ -193,7 +220,8 @@ def test_a_kill_loses_neither_an_accepted_push_nor_a_finished_rule(service, shop
     assert 'repojudge_evaluations_total{trigger="push",verdict="fail"} 1.0' in service.web.get("/metrics").text
 
 
-def test_sigterm_leaves_no_process_and_no_secret(service):
+def test_sigterm_leaves_no_process_and_no_secret(service, repo, shop):
+    repo("add", "shop", shop)
     service.web.post("/api/evaluations", json={"repository": "shop"})
     service.wait(lambda: len(service.descendants()) >= 2, "a flow run")
 

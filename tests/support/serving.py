@@ -35,17 +35,10 @@ class Service:
         self.environment |= {"REPOJUDGE_HOME": str(self.home), "REPOJUDGE_WEBHOOK_SECRET": SECRET, **variables}
         self.headers = {}
 
-    def command(self, *arguments):
-        return [sys.executable, "-P", "-m", "repojudge", *map(str, arguments)]
-
-    def run(self, *arguments):
-        command = self.command(*arguments)
-        return subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, text=True)
-
     def start(self, *flags):
         output = self.folder.with_suffix(".out")
         with output.open("w") as out, self.log.open("a") as log:
-            command = self.command("serve", "--port", "0", *flags)
+            command = [sys.executable, "-P", "-m", "repojudge", "serve", "--port", "0", *flags]
             self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=out, stderr=log)
         self.welcome = self.wait(output.read_text, "the addresses")
         addresses = dict(re.findall(r"^(Dashboard|Prefect) +(\S+)", self.welcome, re.MULTILINE))

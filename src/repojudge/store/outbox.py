@@ -29,7 +29,9 @@ def announce(connection: Connection, evaluation: Evaluation, result: EvaluationR
     close_starts(connection, evaluation.id)
     waiting = any(check.awaiting_review for rule in result.rules for check in rule.checks)
     if not waiting and (repository := _registered(connection, evaluation)):
-        _queue_status(connection, repository, evaluation, result.verdict, _describe(result))
+        _queue_status(
+            connection, repository, evaluation, result.verdict, _describe(result, evaluation.options.policy_ref)
+        )
         summary = result.model_dump(mode="json", include=_SUMMARY)
         _queue_webhook(connection, repository, evaluation, "evaluation.finished", summary)
 
@@ -85,7 +87,7 @@ def _queue_status(
     enqueue(connection, evaluation, "status", status.model_dump(), subject=subject)
 
 
-def _describe(result: EvaluationResult) -> str:
+def _describe(result: EvaluationResult, policy_ref: str | None) -> str:
     """Numbers only: a status is public wherever the commit is, and reasons can quote a provider or the code."""
     parts = [f"coverage {result.coverage:.0%}"]
     if result.score is not None:
@@ -94,6 +96,6 @@ def _describe(result: EvaluationResult) -> str:
         parts.append(count(len(result.comparison.new), "new finding"))
     if waived := sum(len(check.waived) for rule in result.rules for check in rule.checks):
         parts.append(f"{waived:,} waived")
-    if result.policy.changes:
-        parts.append(f"{count(len(result.policy.changes), 'policy note')} in the report")
+    if policy_ref and any(policy_ref in change for change in result.policy.changes):
+        parts.append("differs from its base in policy or waivers")
     return f"{str(result.verdict).capitalize()}: {', '.join(parts)}"

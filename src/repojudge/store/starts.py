@@ -1,13 +1,13 @@
 """Starts, resumes and cancels a registered repository's evaluations. The flow run follows through the outbox."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from repojudge.errors import UsageError
 from repojudge.limits import RECOVERIES
 from repojudge.settings import RunOptions, Settings
 from repojudge.store import outcomes
 from repojudge.store.deliveries import Entry, enqueue, entries_of
-from repojudge.store.evaluations import Evaluation, EvaluationSpec, adopt, create_evaluation, reopen, require_evaluation
+from repojudge.store.evaluations import Evaluation, EvaluationSpec, create_evaluation, reopen, require_evaluation
 from repojudge.store.outbox import announce_start
 from repojudge.store.repositories import Repository
 from repojudge.store.tables.core import evaluations
@@ -80,7 +80,7 @@ def started_evaluations(connection: Connection) -> list[tuple[Evaluation, Entry]
     ]
 
 
-def restart_evaluation(connection: Connection, lost: Entry, lease_s: float) -> bool:
+def restart_evaluation(connection: Connection, lost: Entry) -> bool:
     """Queues another run in place of a lost one. An evaluation that keeps losing them ends as incomplete."""
     evaluation = require_evaluation(connection, lost.evaluation_id, None, lock=True)
     if evaluation.state == "finished" or entries_of(connection, evaluation.id, "start")[-1].id != lost.id:
@@ -90,5 +90,6 @@ def restart_evaluation(connection: Connection, lost: Entry, lease_s: float) -> b
         reason = f"Its flow run ended without a verdict {losses} times. Read the runs' logs in Prefect, then resume it."
         outcomes.interrupt(connection, evaluation.id, reason)
         return False
-    adopt(connection, evaluation.id, lease_s)
+    queued = {"state": "queued", "lease_expires_at": None}  # so that the dead run's lease is not taken for the next's
+    connection.execute(update(evaluations).where(evaluations.c.id == evaluation.id).values(queued))
     return enqueue(connection, evaluation, "start", {"losses": losses})

@@ -23,8 +23,9 @@ SHUTDOWN_SECONDS = 5
 def serve(settings: Settings, tell: Callable[[str], None]) -> None:
     """Requests are taken from the first moment: the outbox holds their work until the engine is up."""
     # uvicorn handles both signals while it runs, and then raises the one that it caught again.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
+        stack.callback(signal.signal, signal.SIGTERM, before)
         listener = stack.enter_context(_listen(settings.host, settings.port, "--port"))
         database = stack.enter_context(open_database(settings))
         prefect_listener = None
