@@ -65,12 +65,15 @@ def get_files(context: ToolContext, call: GetFiles) -> str:
     room = ENTRIES_CHARS - sum(len(path) + 100 for path in paths)
     # Short files go first, and leave their share of the room to the long ones.
     sizes = {path: len(context.snapshot.text(path)) if path in context.snapshot.files else 0 for path in paths}
+    failures = 0
     for done, path in enumerate(sorted(paths, key=sizes.__getitem__)):
         try:
             parts[path] = _read(context.snapshot, path, 1, 0, max(room // (len(paths) - done), 100))
         except ToolError as error:
-            parts[path] = f"Error: {error}"
+            parts[path], failures = str(error), failures + 1
         room -= len(parts[path])
+    if failures == len(paths):
+        raise ToolError("\n".join(parts.values()))
     more = [f"[Only the first {len(paths)} files were read. Ask again for the rest.]"] if wanted != paths else []
     return "\n\n".join([*parts.values(), *more])
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
@@ -57,7 +58,7 @@ def _spec(patterns: tuple[str, ...]) -> GitIgnoreSpec:
 
 
 def _pattern(text: str) -> GitIgnoreSpecPattern | None:
-    with contextlib.suppress(ValueError, re2.error):
+    with contextlib.suppress(ValueError, re.error, re2.error):
         pattern = GitIgnoreSpecPattern(text)
         if pattern.regex is not None:
             re2.compile(pattern.regex.pattern, RE2_OPTIONS)

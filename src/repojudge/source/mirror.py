@@ -19,6 +19,8 @@ _ALL_HISTORY = "--depth=2147483647"
 _BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _PROPOSALS = ("+refs/pull/*/head:refs/pull/*/head", "+refs/merge-requests/*/head:refs/merge-requests/*/head")
 _NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object|no such remote ref|Unable to find")
+_NO_ACCESS = re.compile("could not read (?:Username|Password)|Authentication failed|Permission denied \\(")
+_REFUSED = "access was refused. Check the URL, and give git a credential helper, a token in the URL or an SSH key."
 _STALLED_SECONDS = 60
 
 
@@ -66,7 +68,8 @@ class Mirror:
         except OSError as error:
             raise UsageError(f"{self.folder} cannot be written: {error.strerror}. Check REPOJUDGE_HOME.") from None
         except GitError as error:
-            raise UsageError(f"{self.url} cannot be fetched: {error}. Check the URL and your access to it.") from None
+            cause = _REFUSED if _NO_ACCESS.search(str(error)) else f"{error}. Check the URL and your access to it."
+            raise UsageError(f"{self.url} cannot be fetched: {cause}") from None
 
     def _find(self, ref: str) -> str | None:
         name, ancestry = re.split(r"(?=[~^]|$)", ref, maxsplit=1)

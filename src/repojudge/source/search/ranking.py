@@ -7,6 +7,7 @@ are fixed, where BM25 would average them, and a term's rarity is rounded.
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from repojudge.source.search.documents import Document
 from repojudge.source.search.terms import IDENTIFIER, query_terms
@@ -29,7 +30,7 @@ _LATER_WORD = 0.9
 _SHARED_PREFIX = 4
 
 _NAMES, _TITLE, _TITLE_COVER, _FOLDER, _SUBSTANCE = 0.5, 0.25, 0.5, 0.15, 0.04
-_DEFINES_SYMBOL, _DEFINES_MENTION = 1.0, 0.3
+_DEFINES_SYMBOL, _DEFINES_MENTION, _DEFINES_PHRASE = 1.0, 0.3, 0.1
 
 
 class Query:
@@ -42,6 +43,7 @@ class Query:
         }
         self._weights = {term: weight / sum(weights.values()) for term, weight in weights.items()}
         names = IDENTIFIER.findall(text)
+        self._phrases = {first + second for first, second in pairwise(self.terms)}
         self._is_symbol = len(text.split()) == 1
         self._symbols = names[-2:] if self._is_symbol else [name for name in names if not name.islower() or "_" in name]
 
@@ -56,6 +58,8 @@ class Query:
         names = self._bm25(document.names, document.names.total(), _USUAL_NAME_TERMS)
         folder = sum(weight for term, weight in self._weights.items() if term in document.folders)
         defines = sum(document.definitions.get(name, 0) for name in self._symbols) / max(len(self._symbols), 1)
+        # "price list" is likely to mean the file that defines `PriceList`.
+        spelled = any(phrase in document.names for phrase in self._phrases)
         # A file that defines much is more likely the home of a subject than one that only passes names on.
         substance = math.log1p(len(document.definitions))
         return (
@@ -64,6 +68,7 @@ class Query:
             + _NAMES * names
             + _FOLDER * folder
             + (_DEFINES_SYMBOL if self._is_symbol else _DEFINES_MENTION) * defines
+            + _DEFINES_PHRASE * spelled
             + _SUBSTANCE * substance
         )
 

@@ -12,7 +12,7 @@ from repojudge.source.secrets.values import BYTEWISE, Certainty, Found, Role, is
 _TOKENS: tuple[tuple[str, Certainty, str], ...] = (
     ("AWS access key", "certain", r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b"),
     ("AWS secret key", "certain", r"(?i:secret_?access_?key|aws_?secret(?:_?key)?)[\"' :=>]{1,8}([A-Za-z0-9/+]{40})"),
-    ("GitHub token", "certain", r"(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})"),
+    ("GitHub token", "certain", r"\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})"),
     ("GitLab token", "certain", r"\b(gl(?:pat|ptt|rt|dt|oas)-[\w-]{20,}(?:\.\w+)*)"),
     ("Slack token", "certain", r"\b(xox[abeprs]-\d[A-Za-z0-9-]{18,}|xapp-\d-[A-Za-z0-9-]{20,})"),
     ("Slack webhook", "certain", r"hooks\.slack\.com/services/T\w+/B\w+/(\w{20,})"),
@@ -61,6 +61,8 @@ _TOKENS: tuple[tuple[str, Certainty, str], ...] = (
     ("authorization header", "likely", r"\b(?:Bearer|Basic) ([\w+/.~-]{20,}=*)"),
 )  # fmt: skip
 
+# In logs and URLs a token often follows an escape, which `\b` takes for part of the same word.
+_WORD_START = r"(?:\b|_|\\[nrt]|%[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4})"
 # The opening letters of values that their makers publish: the Azure storage emulator's key, jwt.io's signature.
 _PUBLISHED = ("Eby8vdM02xNOcqFlqUwJ", "SflKxwRJSMeKKF2QT4fw")
 _TYPED_BY_HAND = re.compile("abcdefgh|12345678", re.IGNORECASE)
@@ -76,7 +78,8 @@ _SHORTEST_KEY_CHARS = 60
 
 @functools.cache
 def _tokens() -> "re2._Regexp[bytes]":
-    return re2.compile("|".join(pattern for _, _, pattern in _TOKENS).encode(), BYTEWISE)
+    patterns = (pattern.replace(r"\b(", f"{_WORD_START}(") for _, _, pattern in _TOKENS)
+    return re2.compile("|".join(patterns).encode(), BYTEWISE)
 
 
 def provider_tokens(data: bytes, role: Role) -> Iterator[Found]:
