@@ -40,7 +40,7 @@ class Names:
             here = wanted & self._names[file.path] | set(_typed(file, self._names[file.path], table))
             for item, whole in _held(file) if here else ():
                 if not here.isdisjoint(whole.names):
-                    fresh = (value for value in _written_here(whole) if value.names[:1] and value.names[0] in here)
+                    fresh = (value for value in _written_here(whole) if _starts_from(value, here))
                     yield from (Site(file, keyed(value), item.line, item.line, item.function) for value in fresh)
 
     @cached_property
@@ -79,7 +79,7 @@ def _sites(file: FileFacts, kind: Kind) -> Iterator[Site]:
     elif kind == "function":
         for index, function in enumerate(file.functions):
             names = Arguments(tuple(Value("name", parameter.name) for parameter in function.parameters))
-            yield Site(file, function.label, function.name_line, function.name_line, index, names)
+            yield Site(file, dotted(function.label), function.name_line, function.name_line, index, names)
     elif kind == "returns":
         for jump in file.statements:
             if jump.kind == "return" and jump.value and jump.value.kind in ("built", "boolean"):
@@ -115,6 +115,12 @@ def _typed(file: FileFacts, names: set[str], table: str) -> Iterator[str]:
         root, _, rest = name.partition(".")
         if rest and any(starts(dotted(f"{kind}.{rest}")) for kind in types.get(root, ())):
             yield name
+
+
+def _starts_from(value: Value, names: set[str]) -> bool:
+    """Directly, or as a field of a variable that holds one of them: `body["role"]`."""
+    holder = value.receiver if value.receiver and value.receiver.variable else value
+    return not names.isdisjoint(holder.names[:1])
 
 
 def _written_here(value: Value) -> Iterator[Value]:

@@ -1,7 +1,7 @@
 """Recognises data that the sender of a request chooses, and whether the code checks it before a use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from repojudge.rules.probe import Place
@@ -21,10 +21,15 @@ def request_data(site: Site, safe: str = "", values: tuple[Value, ...] | None = 
     return origin(site, site.values if values is None else values, is_source, safe, direct=False)
 
 
+def direct_request_data(site: Site, safe: str, values: Iterable[Value]) -> Value | None:
+    """Request data that reaches these values as it was sent."""
+    return origin(site, values, partial(is_request, site, direct=True), safe, direct=True)
+
+
 def unchecked_uses(code: Code, sites: list[Site], safe: str, what: str) -> Iterator[Place]:
     """The sites that request data certainly reaches, with nothing in between that could have vetted it."""
     for site in sites:
-        source = origin(site, site.values, partial(is_request, site, direct=True), safe, direct=True)
+        source = direct_request_data(site, safe, site.values)
         if source and site.file.path not in code.paths("validators") and not _is_checked(site, source):
             yield site.place(f"{shown(source)} comes from the request and {what}.")
 
@@ -39,9 +44,9 @@ def is_request(site: Site, value: Value, *, direct: bool = False) -> bool:
         name = ".".join([head, *rest])
         if accessor := prefixes(site.file.language, "request").match(name):
             return not (direct and transforms and accessor.end() < len(name))
-    if function and parameter and not (direct and (transforms or (rest and value.kind == "name"))):
-        return _is_bound(site, function, parameter, direct)
-    return not direct and bool(rest) and root in _decoded_bodies(site)
+    if function and parameter and _is_bound(site, function, parameter, direct):
+        return not (direct and (transforms or (rest and value.kind == "name")))
+    return not direct and (site.listed("maybe_request", value.text) or (bool(rest) and root in _decoded_bodies(site)))
 
 
 def _parameter(site: Site, name: str) -> tuple[Function | None, Parameter | None]:

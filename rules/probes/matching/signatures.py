@@ -79,8 +79,8 @@ class Arguments(msgspec.Struct, frozen=True):
         return not any(self._matches(key, pattern) for key, pattern in signature.unless.items())
 
     def _matches(self, key: Key, pattern: str) -> bool:
-        values = [item for value in self.at(key) for item in (value.parts if value.kind == "list" else (value,))]
-        return any(re.fullmatch(pattern, value.text, re.IGNORECASE | re.DOTALL) for value in values or self.at(key))
+        texts = (text for value in self.at(key) for text in _texts(value))
+        return any(re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL) for text in texts)
 
     def _pairs(self) -> Iterator[tuple[Value, str]]:
         return zip(self.values, self.keys or [""] * len(self.values), strict=False)
@@ -88,8 +88,15 @@ class Arguments(msgspec.Struct, frozen=True):
     def _entries(self) -> Iterator[tuple[Value, str]]:
         for value, name in self._pairs():
             yield value, name
-            if value.kind == "map":
+            if value.kind == "map" or (name == "..." and value.keys):
                 yield from Arguments(value.parts, value.keys)._entries()
+
+
+def _texts(value: Value) -> list[str]:
+    """What a condition is matched against: each item of a list or a set of flags, or `<function>`."""
+    if value.parts and (value.kind == "list" or value.text == "|"):
+        return [text for part in value.parts for text in _texts(part)]
+    return ["<function>" if value.kind == "function" else value.text]
 
 
 def dotted(name: str) -> str:

@@ -1,17 +1,14 @@
 """Errors that are dropped, hidden or cut off from their cause."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.outcomes import conclude
-from repojudge.rules.probes.matching.signatures import dotted
 from repojudge.rules.probes.matching.sites import Site, between
 from repojudge.source.syntax.facts import Call, Catch
 
 _NO_HANDLERS = "No production code catches errors."
-_CALLBACKS_IN_A_CHAIN = 50
 
 
 def _handlers(code: Code) -> list[tuple[Site, Catch]]:
@@ -23,8 +20,9 @@ def _handlers(code: Code) -> list[tuple[Site, Catch]]:
 
 
 def may_be_external(site: Site, catch: Catch) -> bool:
-    """Whether the handler can catch the failure of another system."""
-    return _catches_all(site, catch) or any(site.listed("external_errors", name) for name in catch.types)
+    """Whether the handler may catch the failure of another system, and not just a failed lookup or conversion."""
+    local = (site.listed("local_errors", name) and not site.listed("external_errors", name) for name in catch.types)
+    return _catches_all(site, catch) or not all(local)
 
 
 def _catches_all(site: Site, catch: Catch) -> bool:
@@ -42,8 +40,8 @@ def swallowed(context: ProbeContext) -> Observation:
     ]
     places += [
         site.place("Every rejection is dropped here, and nothing says why.")
-        for site in code.find("rejections")
-        if _is_silent(site)
+        for site in code.find("empty_rejections")
+        if site.function and not between(site.file.comments, site.line - 1, site.function.end_line)
     ]
     return conclude(
         code,
@@ -53,19 +51,6 @@ def swallowed(context: ProbeContext) -> Observation:
         sound="Each catch-all in production code does something, or says why it does not.",
         absent=_NO_HANDLERS,
     )
-
-
-def _is_silent(site: Site) -> bool:
-    """A promise's `.catch(() => {})`."""
-    if between(site.file.comments, site.line - 1, site.end_line):
-        return False
-    first = bisect_left(site.file.functions, site.line, key=lambda function: function.line)
-    callbacks = [
-        function
-        for function in site.file.functions[first : first + _CALLBACKS_IN_A_CHAIN]
-        if function.end_line <= site.end_line and function.passed_to and dotted(function.passed_to) == site.name
-    ]
-    return bool(callbacks) and not any(function.statements for function in callbacks)
 
 
 @probe
@@ -93,6 +78,12 @@ def broad_catches(context: ProbeContext) -> Observation:
     handlers = _handlers(code)
     places = [place for site, catch in handlers if _catches_all(site, catch) and (place := _carries_on(site, catch))]
     places += [site.place("Every error in this block is dropped.", 2) for site in code.find("suppressions")]
+    places += [
+        site.place("The promise goes on as if it had succeeded.", 1)
+        for site in code.find("short_rejections")
+        if _absorbs(site)
+    ]
+    places += [site.place("The error that this returns is not checked.", 1) for site in code.find("unchecked_results")]
     places += _discarded(code)
     return conclude(
         code,
@@ -114,6 +105,13 @@ def _carries_on(site: Site, catch: Catch) -> Place | None:
     if catch.uses_error or any(site.listed("logs", call.callee) for call in calls):
         return site.place("The error is noted, and the code carries on.")
     return site.place("The error is neither raised nor recorded.", 1 if catch.commented else 2)
+
+
+def _absorbs(site: Site) -> bool:
+    """A promise's `.catch` that only logs, or gives a stand-in value."""
+    calls = (call for call in site.later(site.file.calls) if call.function == site.function_index)
+    raises = any(jump.kind == "raise" for jump in site.later(site.file.statements))
+    return not raises and all(site.listed("logs", call.callee) for call in calls)
 
 
 def _returns_no_error(site: Site, catch: Catch) -> bool:
@@ -158,7 +156,7 @@ def lost_causes(context: ProbeContext) -> Observation:
 
 def _replaces(site: Site, catch: Catch) -> bool:
     """Whether the handler makes a new error, and neither passes on nor logs the whole of the one that it caught."""
-    if not may_be_external(site, catch) and all(site.listed("self_evident", name) for name in catch.types):
+    if not may_be_external(site, catch):
         return False
     calls = _calls(site, catch)
     jumps = [jump for jump in between(site.file.statements, catch.line, catch.end_line) if "catch" in jump.within]

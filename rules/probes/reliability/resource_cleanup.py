@@ -59,14 +59,17 @@ def _held(site: Site, call: Call) -> Place | None:
         return None
     name = call.callee.rpartition(".")[0]
     releases = _releases(site, name) + (_releases(site, call.target) if call.target else [])
-    if any(map(_always_runs, releases)) or (releases and _runs_straight(site, releases[0].line)):
+    if any(map(_always_runs, releases)) or (releases and _runs_straight(site, releases[0])):
         return None
     return site.place(f"`{name}` stays locked if the code after it fails or returns early.", 2 - bool(releases))
 
 
-def _runs_straight(site: Site, line: int) -> bool:
-    """Nothing between the site and this line can fail or return."""
-    calls = between(site.file.calls, site.end_line + 1, line - 1)
+def _runs_straight(site: Site, release: Call) -> bool:
+    """Nothing between the site and the release can fail or return."""
+    line = release.line
+    calls = [
+        call for call in between(site.file.calls, site.line, line) if call is not site.call and call is not release
+    ]
     jumps = between(site.file.statements, site.line, line)
     branches = [block for block in between(site.file.blocks, site.line + 1, line) if block.end_line >= line]
     return not (jumps or branches) and all(site.listed("cannot_fail", call.callee) for call in calls)

@@ -167,6 +167,7 @@ def _is_rollback(site: Site) -> bool:
 def _sql_steps(path: str, text: str) -> Iterator[Place]:
     forward = _ROLLBACK_SECTION.split(text, maxsplit=1)[0]
     bare = _SQL_COMMENT_OR_TEXT.sub(lambda match: "\n" * match[0].count("\n"), forward)
-    for number, line in enumerate(bare.split("\n"), 1):
-        if _DESTRUCTIVE.search(line):
-            yield Place(path, number, note="A forward migration removes data.")
+    line, position = 1, 0
+    for step in _DESTRUCTIVE.finditer(bare):
+        line, position = line + bare.count("\n", position, step.start()), step.start()
+        yield Place(path, line, line + step[0].rstrip().count("\n"), "A forward migration removes data.")

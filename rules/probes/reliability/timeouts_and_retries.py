@@ -88,10 +88,13 @@ def _retry_loop(file: FileFacts, loop: Block) -> Place | None:
     counts = header.text in ("range", "<", "<=") and all(part.kind == "number" for part in header.parts[-1:])
     counters = (item.target for item in between(file.assignments, loop.line, loop.end_line))
     named = any(map(_RETRY.search, (site.label, *header.names, *counters)))
-    if not (named or endless or counts):
+    awaits = header.text in ("==", "!=") and any(part.kind in ("null", "number") for part in header.parts)
+    if not (named or endless or counts or awaits):
         return None
     calls = between(file.calls, loop.line, loop.end_line)
-    polls = endless and any(site.listed("outbound", call.callee) for call in calls)
+    polls = (endless or awaits) and any(
+        site.listed(table, call.callee) for call in calls for table in ("outbound", "pings")
+    )
     if not (polls or _goes_on(site, named)):
         return None
     pauses = any(site.listed("pauses", call.callee) for call in calls)

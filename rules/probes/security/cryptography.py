@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.outcomes import conclude, wired_in
-from repojudge.rules.probes.matching.sites import Site, between, operands
+from repojudge.rules.probes.matching.sites import Site, between, keyed, operands, walk
 from repojudge.source.syntax.facts import Value
 
 _PASSWORD = re.compile(r"pass(?:word|wd|phrase)|pwd|(?<![a-z])(?:pass|pw)(?![a-z])", re.IGNORECASE)
@@ -18,6 +18,7 @@ _SECRET = re.compile(
 _MAKES_IDS = re.compile(
     r"(?:random|generate|gen|make|new|create)_?\w*(?:str|string|id|key|hex|chars|text|bytes)$", re.IGNORECASE
 )
+_PUBLIC = re.compile(r"PUBLIC KEY|CERTIFICATE")
 _CHECKSUM = re.compile(r"etag|checksum|cache|gravatar|fingerprint", re.IGNORECASE)
 
 
@@ -51,7 +52,7 @@ def broken_ciphers(context: ProbeContext) -> Observation:
 def fixed_keys(context: ProbeContext) -> Observation:
     code = production_code(context)
     uses = code.find("keys")
-    fixed = [site for site in uses if any(map(_is_literal, site.values))]
+    fixed = [site for site in uses if any(_is_literal(code, value) for value in site.values)]
     return conclude(
         code,
         wired_in(fixed, "Anyone who can read the source has this key."),
@@ -62,15 +63,17 @@ def fixed_keys(context: ProbeContext) -> Observation:
     )
 
 
-def _is_literal(value: Value) -> bool:
+def _is_literal(code: Code, value: Value) -> bool:
     if value.kind == "call" and value.text.endswith((".getBytes", ".encode", "Buffer.from")):
-        return any(map(_is_literal, operands(value)[:1]))
-    return (
-        value.kind == "string"
-        and bool(value.text)
-        and "PUBLIC KEY" not in value.text
-        and "CERTIFICATE" not in value.text
-    )
+        return any(_is_literal(code, part) for part in operands(value)[:1])
+    if value.kind == "name" and value.text == value.variable and value.parts:
+        return _is_literal(code, value.parts[0]) and _assignments(code, value.variable) == 1
+    return value.kind == "string" and bool(value.text) and not _PUBLIC.search(value.text)
+
+
+def _assignments(code: Code, variable: str) -> int:
+    """A variable of a module or package may be set again from anywhere."""
+    return sum(item.target.rpartition(".")[2] == variable for file in code.files for item in file.assignments)
 
 
 @probe
@@ -102,7 +105,8 @@ def _weak_uses(code: Code) -> Iterator[Place]:
 
 def _words(site: Site, *, with_uses: bool = False) -> str:
     """The names around a call that say what it is for."""
-    names = [site.label, *(name for value in site.values for name in value.names)]
+    names = [function.label for function in site.functions()]
+    names += [f"{keyed(part)} {part.variable}" for value in site.values for part in walk(value) if not part.constant]
     last = site.end_line + (3 if with_uses else 0)
     near = between(site.file.assignments, site.line - 3, last)
     names += [item.target for item in near if item.end_line >= site.line and item.function == site.function_index]

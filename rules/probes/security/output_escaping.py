@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
-from repojudge.rules.probes.matching.flow import origin, shown, unknowns
+from repojudge.rules.probes.matching.flow import shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
-from repojudge.rules.probes.matching.requests import is_request, request_data, unchecked_uses
+from repojudge.rules.probes.matching.requests import direct_request_data, request_data, unchecked_uses
 from repojudge.rules.probes.matching.sites import Site
 from repojudge.source.syntax.facts import Value
 
@@ -27,12 +27,12 @@ _TEMPLATES = [
     "*.vue",
     "*.svelte",
     "*.blade.php",
-    "*.jsp",
+    "*.jsp *.pug *.jade",
 ]
 # Template languages have no grammar here, so their few ways to switch escaping off are matched as text.
 _UNESCAPED = re.compile(
     r"\|\s?(?:safe|raw)\s{0,9}(?:\||-?\}\})|\{%-? ?autoescape (?:off|false)|\{!!|<%-(?!\s{0,9}include)|\{\{\{|\{@html "
-    r"|\sv-html=|\sth:utext=|escapeXml=.false"
+    r"|\sv-html=|\sth:utext=|escapeXml=.false|(?m:^\s{0,80}[\w.#-]{0,80})!= [a-z]|!\{[a-z]"
 )
 _COMMENTS = {"{#": "#}", "<!--": "-->", "{{--": "--}}", "{{!": "}}", "<%#": "%>", "{% comment": "endcomment %}"}
 _COMMENT_START = re.compile("|".join(map(re.escape, _COMMENTS)).replace(re.escape("{#"), r"\{#(?![a-z])"))
@@ -102,10 +102,7 @@ def _is_markup(value: Value) -> bool:
 
 
 def _repeats(site: Site, value: Value) -> bool:
-    def is_source(part: Value) -> bool:
-        return is_request(site, part, direct=True)
-
-    return value.kind not in ("map", "list") and bool(origin(site, [value], is_source, "html_safe", direct=True))
+    return value.kind not in ("map", "list") and bool(direct_request_data(site, "html_safe", [value]))
 
 
 def _is_handler(site: Site) -> bool:

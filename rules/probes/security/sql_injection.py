@@ -8,7 +8,7 @@ from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.flow import shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
-from repojudge.rules.probes.matching.requests import request_data, unchecked_uses
+from repojudge.rules.probes.matching.requests import direct_request_data, request_data, unchecked_uses
 from repojudge.rules.probes.matching.sites import Site, walk
 from repojudge.source.syntax.facts import Assignment, Value
 
@@ -21,6 +21,7 @@ _CLAUSE = re.compile(r"\b(?:SELECT|WHERE|ORDER BY|GROUP BY|VALUES|LIMIT|PRAGMA|C
 _PROSE = re.compile(r"Select [a-z{]|\s*\w+ (?:a|an|the|one|your) ")
 _VALUE_POSITION = re.compile(r"""(?:[=<>]|like|in \()\s*['"]?%?\{\}|'%?\{\}%?'""", re.IGNORECASE)
 _PLACEHOLDERS = re.compile(r"[\s,()]*(?:(?:\?|%s|[$:](?:\{\}|%d|\d+))[\s,()]*)+")
+_BUILDING_METHODS = (".format", ".formatted", ".concat", ".replace", ".substitute")
 _NO_SQL = "No production code runs SQL."
 
 
@@ -37,7 +38,7 @@ def built_sql(context: ProbeContext) -> Observation:
     ]
     return conclude(
         code,
-        [*_leads(runs, rank=2), *_leads(elsewhere, rank=0)],
+        [*_leads(runs, rank=2), *_leads(elsewhere, rank=0), *_substitutions(context, code)],
         _runs(code) or code.find("databases"),
         fault="Some SQL is built from text that is not constant.",
         sound="The SQL in production code is made of constants, numbers, quoted names and placeholders.",
@@ -93,13 +94,23 @@ def _statements(code: Code) -> Iterator[Site]:
                 yield site
 
 
+def _substitutions(context: ProbeContext, code: Code) -> Iterator[Place]:
+    """MyBatis binds `#{name}` and pastes in `${name}`, in annotations and in mapper files."""
+    note = "`${...}` is pasted into the SQL."
+    yield from (site.place(note, 2) for site in code.find("sql_templates"))
+    for file in context.snapshot.glob("*.xml"):
+        if file.kind in ("source", "config") and "mybatis-3-mapper.dtd" in context.snapshot.text(file.path):
+            lines = enumerate(context.snapshot.lines(file.path), 1)
+            yield from (Place(file.path, number, note=note, rank=2) for number, line in lines if "${" in line)
+
+
 def _leads(sites: list[Site], rank: int) -> Iterator[Place]:
     for site in sites:
-        built = [value for value in site.values if any(map(_is_built, _choices(value)))]
-        parts = [part for part in unknowns(site, built, "sql_safe") if not _is_placeholders(part)]
-        if source := request_data(
-            site, "sql_safe", tuple(parts or (value for value in site.values if _is_text(value)))
-        ):
+        is_fragment = site.listed("sql_fragments", site.name)
+        built = [value for value in site.values if is_fragment or any(map(_is_built, _choices(value)))]
+        parts = tuple(part for part in unknowns(site, built, "sql_safe") if not _is_placeholders(part))
+        whole = (value for value in site.values if value.kind in ("name", "call"))
+        if source := request_data(site, "sql_safe", parts) or direct_request_data(site, "sql_safe", whole):
             yield site.place(f"{shown(source)} may come from the request and reaches the SQL.", rank + 4)
         elif parts:
             as_value = any(_VALUE_POSITION.search(value.text) for value in built)
@@ -108,15 +119,11 @@ def _leads(sites: list[Site], rank: int) -> Iterator[Place]:
 
 def _is_built(value: Value) -> bool:
     """The facts call text built only when they can see a literal in it."""
-    return value.kind == "built" or value.text in ("+", "%") or value.text.endswith((".format", ".concat", ".replace"))
+    return value.kind == "built" or value.text in ("+", "%") or value.text.endswith(_BUILDING_METHODS)
 
 
 def _choices(value: Value) -> tuple[Value, ...]:
     return value.parts if value.kind == "list" or value.text == "either" else (value,)
-
-
-def _is_text(value: Value) -> bool:
-    return value.kind in ("name", "call", "other")
 
 
 def _is_placeholders(value: Value) -> bool:

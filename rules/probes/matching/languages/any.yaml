@@ -20,8 +20,10 @@ presence_tests: ~(isset|empty|is_null|isEmpty|isBlank|len|strlen|length|array_ke
 sql:
   - call: ~(cursor|cur|curs).(execute|executemany|executescript) ~(executeQuery|executeUpdate|prepareStatement)
   - call: ~(where|having|orderBy|groupBy|select|from|join|orWhere)Raw
+  - call: ~(db|conn|connection).execute
   - call: ~(where|andWhere|orWhere|having)
     when: {0: '.*(?:[\w.] ?(?:=|<|>)| like | in ).*'}
+sql_fragments: ~(orderBy|groupBy|where|having)Raw ~(sql|Prisma|DB).raw ~sequelize.literal
 maybe_sql:
   - call: >-
       ~(execute*|exec|query*|prepare*|raw|sql|run|all|get|each|one|many|any|none|oneOrNone|select|update|insert|delete)
@@ -38,7 +40,7 @@ databases:
       Illuminate.Database.* Illuminate.Support.Facades.DB
 writes:
   - call: >-
-      ~(*repo|*repository|*dao|db|tx|em|entityManager|objects|prisma.*).(save*|create*|insert*|update*|delete*|remove|upsert|persist)
+      ~(*repo|*repository|*dao|*mapper|db|tx|em|entityManager|objects|prisma.*).(save*|create*|insert*|update*|delete*|remove|upsert|persist)
       ~(insert|update|delete|replace)_?(One|Many) ~(bulk_create|bulk_update|findByIdAnd*|findOneAnd*) ~objects.*.(update|delete)
   - call: '*.save'
     unless: {0: '.*'}
@@ -48,7 +50,7 @@ transactions: >-
   ~(*transaction*|atomic|begin|beginTx*|begin_nested|*unit_?of_?work|withTx|inTx|runInTx) (tx|trx).*
 messages: >-
   *.(publish*|basic_?publish|produce|sendToQueue|convertAndSend|send_?message|enqueue*|delay|apply_async|send_task)
-  ~(*producer|kafka*|*queue|*bus|sqs|sns|mailer|*mailSender).(send*|dispatch|add|WriteMessages) ~send_?e?mail
+  ~(*producer|kafka*|*queue|*bus|sqs|sns|mailer|*mailSender).(send*|dispatch|add|WriteMessages) ~send_?e?mail ~client.emit ~(stripe|gateway).*(create|charge|refund)
 
 # Output and logs
 html_safe: >-
@@ -77,6 +79,7 @@ cors_settings:
     when: {0: 'Access-Control-Allow-Origin.*'}
 guards: ~(*auth*|*login*|*permission*|*role*|*guard*|*admin*|*staff*|*jwt*|*secured*|*current_?user*|*protect*|*verif*|can)
 settings: ~(getenv|env|environ.get|environ.setdefault|getProperty|getOrDefault|Field|add_argument|option|default*|flag.*)
+pings: ~(ping|pingContext|connect|dial|dialContext)
 pauses: ~(*sleep*|*backoff*|delay|wait*|pause|setTimeout|After)
 
 # Language models

@@ -11,7 +11,7 @@ changing_routes:
   - call: '*.Methods'
     when: {all: '.*(?:POST|PUT|PATCH|DELETE)'}
   - call: '*.HandleFunc'
-    when: {0: '/.*(?:create|add|new|update|edit|set|save|delete|remove|upload|reset|transfer|admin).*'}
+    when: {0: '/.*'}  # with no method in its pattern it accepts them all
 reading_routes:
   - call: '*.(GET|HandleFunc)'
     when: {0: '(?:GET )?/.*', 1: '.*'}
@@ -152,3 +152,6 @@ cannot_fail: '*'  # an error is returned, not thrown
 may_be_ignored: ~(Parse(Bool|Form)|*Cookie|*Query|*Form|Close|Write*|Fprint*|Print*|Rollback|Remove*|Get*|Load*|Lookup*|Cut*|Split*|Value|Flush|Sync|Encode|Set*Deadline)
 new_errors: errors.New fmt.Errorf status.Errorf?
 exits: ~(http.Error|Abort*)
+unchecked_results:
+  - call: ~(Unmarshal|Decode|Exec|ExecContext|Commit|WriteFile|Rename|MkdirAll|ShouldBind*) ~(row|rows|QueryRow*).Scan
+    use: statement

@@ -16,6 +16,11 @@ numbers: ~(Integer|Long|Double).(valueOf|toString) ~UUID.fromString ~ordinal
 
 sql:
   - call: ~(*jdbc*|*Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)?Query|prepareCall)
+sql_templates:
+  - call: ~(Select|Insert|Update|Delete)
+    use: decorator
+    when: {all: '.*\$\{.*'}
+includes: ~Class.forName
 shell:
   - call: ~(Runtime(.getRuntime)?|rt).exec
 programs:
@@ -75,7 +80,7 @@ unverified_tls:
     when: {all: '.*(?:(?:NoopHostnameVerifier|InsecureTrustManagerFactory|TrustAllStrategy)\.INSTANCE|ALLOW_ALL_HOSTNAME_VERIFIER)'}
   - function: ~checkServerTrusted
     statements: 0
-  - returns: '*HostnameVerifier(.verify)?'
+  - returns: '*HostnameVerifier(.verify)? *.loadTrustMaterial'
     when: {0: 'true'}
     statements: 1
 network:
@@ -152,5 +157,5 @@ tables:
     use: decorator
     beside: databases
 class_filters: "*.setObjectInputFilter *.allowTypes*"
-self_evident: ~(NumberFormat|IndexOutOfBounds|NoSuchElement)Exception
+local_errors: ~(NumberFormat|*IndexOutOfBounds|NoSuch*|NullPointer|ClassCast|ClassNotFound|Interrupted)Exception
 retry_policies: ~(Retryable|RetryTemplate|RetryPolicy.*)

@@ -3,6 +3,7 @@ request: >-
   ~(req|request).(query|params|body|headers|cookies|payload|files?.(originalname|name)|get|header|param|json|formData|text)
   ctx.(query|params|headers) ~searchParams.get event.(queryStringParameters|pathParameters|body)
   ~location.(hash|search)
+maybe_request: (query|body|params).*
 validators:
   - imports: express-validator celebrate *-validator* fastify*
 request_parameters: ~(Body|Query|Param|Headers)
@@ -13,6 +14,11 @@ changing_routes:
   - call: ~(Post|Put|Patch|Delete)
     use: decorator
   - function: (?-i:POST|PUT|PATCH|DELETE)
+  - call: '*.(post|put|patch|delete)'
+    when: {0: '/.*', all: <function>}
+  - call: ~*procedure(.*)?.mutation
+  - call: '*.route'
+    when: {method: post|put|patch|delete}
 reading_routes:
   - call: ~(app|*router|*routes|server|fastify|express|Hono).(get|all)
     when: {0: '/.*', 1: '.*'}
@@ -33,8 +39,11 @@ programs:
 shell_safe: ~(shell-quote.quote|shellescape|shell-escape|shellQuote)
 code:
   - call: (window.|globalThis.)?eval ~vm.(runIn*|Script|compileFunction) ~(ejs|pug).(render|compile) ~handlebars.compile ~nunjucks.renderString
+  - call: (window.)?set(Timeout|Interval)
+    when: {0: '.*\{\}.*'}
   - call: (?-i:Function)
     value: [all]
+includes: require import
 loaders:
   - call: ~(node-serialize|serialize-to-js|funcster|cryo).(unserialize|deserialize|deepDeserialize|parse)
 entities:
@@ -48,8 +57,8 @@ paths:
   - call: '*.(sendFile|download)'
     unless: {root: '.*'}
 urls:
-  - call: (fetch|node-fetch|axios|got|needle|superagent|undici|https?)(.(get|post|put|request))? ~page.goto
-    value: [0]
+  - call: (fetch|node-fetch|axios|got|needle|superagent|undici|request|https?)(.(get|post|put|request))? ~page.goto
+    value: [0, url, uri]
 redirects:
   - call: ~redirect ~location.(assign|replace)
     value: [0, 1]
@@ -134,7 +143,13 @@ unlimited_calls:
   - call: axios(.default)?(.request|.create)?
     unless: {timeout: '.*', signal: '.*', 0: '[\w.]+', 1: '.+'}
     nowhere: default_timeouts
-outbound: axios(.*)? fetch got(.*)?
+  - call: https?.(get|request)
+    unless: {timeout: '.*', signal: '.*', 0: '[\w.]*opt\w*', 1: '[\w.]+'}
+    not_beside: deadlines
+deadlines:
+  - call: ~setTimeout
+  - entry: timeout
+outbound: https?.(get|request) axios(.*)? fetch got(.*)?
 default_timeouts:
   - assign: '*.defaults.timeout'
 endless_retries:
@@ -181,5 +196,14 @@ browser_keys:
   - call: '*(openai|anthropic|groq|sdk)*'
     when: {dangerouslyAllowBrowser: 'true', apiKey: '(?:process|<other>)\.env\..*'}
 model_clients: (openai|@anthropic-ai/sdk|groq-sdk)(.(OpenAI|Anthropic|Groq))?
-rejections: "*.catch"
+rejections: '*.catch'
+empty_rejections:
+  - function: '*.catch'
+    statements: 0
+short_rejections:
+  - function: '*.catch'
+    statements: 1
+logs:
+  - call: debug(Log)?
+    value: [all]
 retry_policies: (async-retry|p-retry|axios-retry)

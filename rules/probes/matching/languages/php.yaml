@@ -1,6 +1,7 @@
 request: >-
   _(GET|POST|REQUEST|COOKIE|FILES) ~(request|req).(input|get|query|post|all|cookies?|headers?|request|getContent)
   ~(request|req).get(QueryParams?|ParsedBody|Param) request Input.get
+maybe_request: filter_input ~request.(?!user|session|route)* _SERVER
 changing_routes:
   - call: ~(Route|app|router|group).(post|put|patch|delete|any|resource|apiResource)
     when: {0: '.*', 1: '.*'}

@@ -1,6 +1,6 @@
 request: >-
   ~(request|req).(args|form|values|json|get_json|data|get_data|files|cookies|headers|GET|POST|body|stream)
-  ~(request|req).(query_params|path_params|query|match_info|post_vars|url_vars|query_string|referrer)
+  ~(request|req).(query_params|path_params|query|match_info|post_vars|url_vars|query_string|referrer|META|FILES)
   self.get_(query_|body_)?arguments?
 changing_routes:
   - call: '*.(post|put|patch|delete)'
@@ -15,6 +15,10 @@ changing_routes:
   - function: '*.(post|put|patch|delete|create|update|destroy)'
     when: {1: request}
   - extends: ~(ModelViewSet|*(Create|Update|Destroy)APIView|(Create|Update|Delete)View)
+  - function: '*.(post|put|patch|delete)'
+    beside: view_classes
+view_classes:
+  - extends: ~(Resource|MethodView|RequestHandler)
 reading_routes:
   - call: '*.(get|route|api_route|websocket)'
     use: decorator
@@ -45,6 +49,7 @@ shell_safe: (shlex|pipes).(quote|join)
 code:
   - call: (builtins.)?(eval|exec)
   - call: ~render_template_string jinja2.Template (django|mako).template.Template jinja2.*.from_string ~env.from_string
+includes: importlib.import_module __import__
 loaders:
   - call: (pickle|cPickle|_pickle|dill|cloudpickle|marshal).(loads?|Unpickler) jsonpickle.decode joblib.load pandas.read_pickle shelve.open
   - call: yaml.(unsafe_load*|full_load*)
@@ -65,7 +70,7 @@ paths:
     value: [0, file, path]
   - call: shutil.(copy*|move|rmtree) os.(rename|replace)
     value: [0, 1]
-  - call: '*.(read_text|read_bytes|write_text|write_bytes|unlink)'
+  - call: '*.(read_text|read_bytes|write_text|write_bytes|unlink|open)'
     value: [receiver]
   - call: ~(*file|upload*|f|files).save flask.send_from_directory
 urls:
@@ -222,7 +227,7 @@ writes: ~session.commit
 consumers:
   - call: ~(shared_task|(app|celery*|huey|broker).task|dramatiq.actor|rq.*job|subscriber)
     use: decorator
-  - call: '*.(basic_consume|receive_message)'
+  - call: ~(basic_consume|receive_message|*KafkaConsumer) confluent_kafka.Consumer
 
 debug:
   - assign: (?-i:DEBUG)
@@ -259,6 +264,6 @@ rebuilds: ~(db|metadata).drop_all
 suppressions:
   - call: contextlib.suppress
     when: {all: '(?:Base)?Exception'}
-self_evident: '*'  # a traceback shows the first error even without `from`
+local_errors: '*'  # unless external_errors has it
 new_errors: ~(?-i:[A-Z]\w+)
 retry_policies: tenacity.* backoff.on_* stamina.retry* ~Retry
