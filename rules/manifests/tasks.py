@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from repojudge.rules.manifests.packages import all_manifests
-from repojudge.rules.manifests.tree import is_own, line_of, named, once
+from repojudge.rules.manifests.tree import is_own, named, once, word_lines
 from repojudge.rules.probe import ProbeContext
 
 MAKEFILE = r"(.*/)?((gnu)?makefile|[^/]+\.mk)"
@@ -41,8 +41,10 @@ def tasks(context: ProbeContext) -> Mapping[tuple[str, str], Sequence[Line]]:
     """The lines of each task, by runner and name."""
     found: defaultdict[tuple[str, str], list[Line]] = defaultdict(list)
     for manifest in all_manifests(context):
-        for name, script in manifest.scripts.items() if manifest.ecosystem in _RUNNER_OF else ():
-            number = line_of(context, manifest.path, '"scripts"', f'"{name}"')
+        scripts = manifest.scripts if manifest.ecosystem in _RUNNER_OF else {}
+        numbers = word_lines(context, manifest.path, after='"scripts"') if scripts else {}
+        for name, script in scripts.items():
+            number = numbers.get(name.lower(), 1)
             # In Composer, `@name` runs another script.
             texts = (re.sub(r"^@(?!php )", "composer run ", line) for line in script.split("\n"))
             found[_RUNNER_OF[manifest.ecosystem], name] += [Line(manifest.path, number, text) for text in texts]

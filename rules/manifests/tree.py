@@ -105,6 +105,16 @@ def line_of(context: ProbeContext, path: str, *needles: str) -> int:
     return content.count("\n", 0, offset) + 1
 
 
+def word_lines(context: ProbeContext, path: str, after: str) -> dict[str, int]:
+    """The first line of each word, in lower case, from where the pattern `after` matches. For many look-ups."""
+    content = context.snapshot.text(path)
+    start = re.search(after, content)
+    first = content.count("\n", 0, start.start()) if start else 0
+    lines = list(enumerate(content.lower().split("\n"), 1))[first:]
+    word = re.compile(r'"([^"]+)" ?:' if path.endswith(".json") else r"\S+" if path.endswith(".mod") else r"[\w.-]+")
+    return {found: number for number, line in reversed(lines) if line[:1] != "#" for found in word.findall(line)}
+
+
 @once
 def main_languages(context: ProbeContext) -> tuple[str, ...]:
     """The language with most source text, and any other that has a fifth of it."""

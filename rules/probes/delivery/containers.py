@@ -71,7 +71,7 @@ def unpinned_bases(context: ProbeContext) -> Observation:
             unsure.append(f"{file.path}:{instruction.line} takes its image from a build argument with no default.")
         elif not _DIGEST.search(image):
             places.append(_place(file, instruction, f"{image} has no digest"))
-    fault = f"{len(places)} of {count(len(images), 'base image')} can change between builds."
+    fault = f"{count(len(places), 'base image')} can change between builds."
     fine = f"Read {count(len(dockerfiles(context)), 'Dockerfile')}: each base is a digest, a stage or scratch."
     return _verdict(context, places, unsure, fault, fine)
 

@@ -70,7 +70,7 @@ def unpinned_actions(context: ProbeContext) -> Observation:
         for reference in [text(node.data, key).strip()]
     }
     places = [place for place, reference in used.items() if not _PINNED.fullmatch(reference)]
-    fault = f"{len(places)} of {count(len(used), 'use')} of actions and workflows name a tag or a branch."
+    fault = f"Found {count(len(places), '`uses` line')} with a tag or a branch, out of {len(used)}."
     return _verdict(context, places, fault, f"Read {count(len(used), '`uses` line')}: each is local or pinned.")
 
 
@@ -105,12 +105,11 @@ def _event_text(expression: str, tainted: set[str]) -> str:
     return field[0] if field else next((name for name in re.findall(r"\benv\.[\w-]+", plain) if name in tainted), "")
 
 
-def _tainted(*nodes: Node) -> set[str]:
-    variables = {name: text(value) for node in nodes for name, value in table(node.data, "env").items()}
+def _tainted(node: Node) -> set[str]:
     return {
         f"env.{name.lower()}"
-        for name, value in variables.items()
-        if any(_event_text(expression, set()) for expression in _EXPRESSION.findall(value))
+        for name, value in table(node.data, "env").items()
+        if any(_event_text(expression, set()) for expression in _EXPRESSION.findall(text(value)))
     }
 
 
@@ -134,10 +133,12 @@ def _injections(context: ProbeContext, step: Node, tainted: set[str]) -> Iterato
 def script_injection(context: ProbeContext) -> Observation:
     places, steps = [], 0
     for workflow in workflows(context).readable:
+        everywhere = _tainted(workflow.root)
         for job in workflow.jobs:
+            in_job = everywhere | _tainted(job)
             for step in job.steps():
                 steps += 1
-                places += _injections(context, step, _tainted(workflow.root, job, step))
+                places += _injections(context, step, in_job | _tainted(step))
     fault = "Text that a stranger can write becomes part of a script."
     return _verdict(context, places, fault, f"Read {count(steps, 'step')}: no script holds event text.")
 

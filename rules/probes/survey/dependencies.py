@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from repojudge.results.verdict import count
 from repojudge.rules.imports import External, import_graph
 from repojudge.rules.manifests.packages import ECOSYSTEM_OF, Dependency, Ecosystem, Manifest, all_manifests, manifests
 from repojudge.rules.manifests.packages.declarations import Declarations, subject_of
 from repojudge.rules.manifests.packages.locks import locks_of, missing_from
-from repojudge.rules.manifests.tree import ancestors, line_of, main_languages, named
+from repojudge.rules.manifests.tree import all_paths, ancestors, main_languages, named, word_lines
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, not_applicable, not_assessed, probe
 
 _FRAMEWORKS = {
@@ -51,14 +52,18 @@ _FRAMEWORKS = {
 }
 _FROM_GIT = re.compile(r"git(\+\w+)?://|git[+@]|(github|gitlab|bitbucket):|[\w-]+/[\w.-]+(#|$)|https://\S+\.git(#|$)")
 _FIXED_REF = re.compile(r"[@#]([0-9a-f]{7,40}|semver:.+|[\w/.-]*\d+\.\d+[\w.-]*|v\d+)(#.*|&.*)?$")
+_LISTING = r'(?m)^[^#\n]{0,40}([dD]ependencies[]"> ]*[=:{\n]|"require")'
 _MAINTAINERS_TOOL = re.compile(r"(scripts?|tools|hack|ci|benchmarks?|\.\w+)/|.*\.(ipynb|d\.ts)$")
 _STANDS_ALONE = re.compile(r"^(# /// script|//(go:build| \+build) .*ignore)", re.MULTILINE)
 
 
-def _place(context: ProbeContext, manifest: Manifest, dependency: Dependency, note: str) -> Place:
-    name = f'"{dependency.name}":' if manifest.path.endswith(".json") else dependency.name.rpartition(":")[2]
-    needles = [dependency.constraint] if "/" in dependency.constraint else ["dependencies =", name]
-    return Place(manifest.path, line_of(context, manifest.path, *needles), note=note, subject=dependency.name)
+def _places(context: ProbeContext, manifest: Manifest, dependencies: Sequence[Dependency], fault: str) -> list[Place]:
+    lines = word_lines(context, manifest.path, after=_LISTING) if dependencies else {}
+    return [
+        Place(manifest.path, lines.get(word, lines.get(f"{word}.git", 1)), note=f"{name} {fault}", subject=name)
+        for name in (dependency.name for dependency in dependencies)
+        for word in [name.lower().rpartition(":")[2]]
+    ]
 
 
 @probe
@@ -99,28 +104,30 @@ def _required_imports(context: ProbeContext) -> dict[tuple[Ecosystem, str], dict
     return imports
 
 
-def _governing(context: ProbeContext, ecosystem: Ecosystem, home: str, with_source: set[str]) -> list[Manifest]:
-    """The manifests around a folder, and lists such as requirements/base.txt that lie beside no code of their own.
+class _Scopes:
+    """Says which manifests speak for the code in a folder."""
 
-    A Java module also compiles against what its sibling modules declare, and so does a member of a Go workspace.
-    """
-    around = {home, *ancestors(home)}
-    shares_all = ecosystem == "java" or (ecosystem == "go" and "go.work" in context.snapshot.files)
-    return [
-        manifest
-        for manifest in all_manifests(context)
-        if manifest.ecosystem == ecosystem
-        and (shares_all or manifest.folder in around or not (manifest.name or manifest.folder in with_source))
-    ]
+    def __init__(self, context: ProbeContext, with_source: set[str]) -> None:
+        self._listed: defaultdict[tuple[Ecosystem, str], list[Manifest]] = defaultdict(list)
+        for manifest in all_manifests(context):
+            # A Java module compiles against what its siblings declare, and so does a member of a Go workspace.
+            is_shared = manifest.ecosystem == "java" or (manifest.ecosystem == "go" and "go.work" in all_paths(context))
+            # A list such as requirements/base.txt lies beside no code of its own, so it speaks for all.
+            is_loose = not manifest.name and manifest.folder not in with_source
+            self._listed[manifest.ecosystem, "" if is_shared or is_loose else manifest.folder].append(manifest)
+
+    def around(self, ecosystem: Ecosystem, home: str) -> list[Manifest]:
+        return [manifest for folder in {home, *ancestors(home)} for manifest in self._listed[ecosystem, folder]]
 
 
 def _verdicts(context: ProbeContext, main: set[Ecosystem]) -> Iterator[tuple[str, External, bool | None]]:
     with_source = {folder for file in context.snapshot.select("source") for folder in ancestors(file.path)}
+    scopes = _Scopes(context, with_source)
     folder_names = {posixpath.basename(folder) for folder in with_source}
     imported = {external.package for external in import_graph(context).external}
     has_jars = any(path.endswith(".jar") and "wrapper" not in path for path in context.snapshot.files)
     for (ecosystem, home), imports in _required_imports(context).items():
-        declarations = Declarations(ecosystem, _governing(context, ecosystem, home, with_source), imported)
+        declarations = Declarations(ecosystem, scopes.around(ecosystem, home), imported)
         # A stray script in another language than the project's is not expected to have a manifest.
         for subject, external in imports.items() if declarations.manifests or ecosystem in main else ():
             # It may be a bundler's alias, a folder put on the path at run time, or a committed jar.
@@ -167,9 +174,9 @@ def stale_locks(context: ProbeContext) -> Observation:
         return not_applicable("There is no lock file.")
     readable = [lock for lock in locks if context.snapshot.text(lock) and not locks[lock].fault]
     places = [
-        _place(context, locks[lock], dependency, f"{dependency.name} is missing from {lock}")
+        place
         for lock in readable
-        for dependency in missing_from(context, lock, locks[lock], own)
+        for place in _places(context, locks[lock], missing_from(context, lock, locks[lock], own), f"is not in {lock}")
     ]
     if places:
         return found("A lock file is behind its manifest.", places)
@@ -189,14 +196,14 @@ def _is_moving(manifest: Manifest, dependency: Dependency) -> bool:
 
 @probe
 def moving_sources(context: ProbeContext) -> Observation:
-    runtime = [(manifest, each) for manifest in manifests(context) for each in manifest.dependencies if each.runtime]
+    runtime = [each for manifest in manifests(context) for each in manifest.dependencies if each.runtime]
     if not runtime:
         return not_applicable("No runtime dependencies are declared.")
-    places = [
-        _place(context, manifest, dependency, f"{dependency.name} follows a branch or the latest release")
-        for manifest, dependency in runtime
-        if _is_moving(manifest, dependency) and not locks_of(context, manifest)
-    ]
+    places = []
+    for manifest in manifests(context):
+        moving = [each for each in manifest.dependencies if each.runtime and _is_moving(manifest, each)]
+        if not locks_of(context, manifest):
+            places += _places(context, manifest, moving, "follows a branch or the latest release")
     if places:
         return found("Some dependencies can change with no change to this repository.", places)
     return clear(f"Read {count(len(runtime), 'runtime requirement')}: none follows a branch or `latest` unlocked.")
@@ -210,7 +217,7 @@ def locking(context: ProbeContext) -> Observation:
     places = []
     for manifest in declaring:
         locks = ", ".join(locks_of(context, manifest)) or "none"
-        line = _place(context, manifest, manifest.dependencies[0], "").start_line
+        line = _places(context, manifest, manifest.dependencies[:1], "")[0].start_line
         places.append(Place(manifest.path, max(line - 1, 1), line + 10, f"lock file: {locks}"))
     deployed = named(context, r"Dockerfile|Procfile|(docker-)?compose\.ya?ml|fly\.toml|serverless\.ya?ml")
     places += [Place(path, 1, 12, "how it is installed") for path in deployed[:2]]

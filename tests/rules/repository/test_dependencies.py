@@ -73,7 +73,7 @@ def test_an_unfamiliar_import_is_a_finding_unless_an_unused_package_could_provid
         ),
         (
             {
-                "build.gradle.kts": 'dependencies {\n  api("com.google.guava:guava:33")\n  // api("org.jsoup:jsoup:1")\n}',
+                "build.gradle.kts": 'api("com.google.guava:guava:33")\n// api("org.jsoup:jsoup:1")',
                 "src/main/java/A.java": "import com.google.common.base.Strings;\nimport org.jsoup.Jsoup;",
             },
             "src/main/java/A.java:2",
