@@ -54,12 +54,11 @@ def run_evaluation(evaluation_id: str) -> str:
             log.debug("The evaluation was interrupted", exc_info=error)
             reason = str(error) if isinstance(error, RepojudgeError) else f"Internal error: {error!r}"
             database.run(outcomes.interrupt, evaluation_id, mask(reason))
-        finally:
-            forget(evaluation_id)
-        evaluation = database.run(require_evaluation, evaluation_id, None)
-        if evaluation.cancel_requested:
+        if database.run(require_evaluation, evaluation_id, None).cancel_requested:
             database.run(outcomes.cancel, evaluation_id)
-        result = database.run(outcomes.load_result, database.run(require_evaluation, evaluation_id, None))
+        evaluation = database.run(require_evaluation, evaluation_id, None)
+        result = database.run(outcomes.load_result, evaluation)
+        forget(workspace.settings, evaluation)
         trace_verdict(workspace.settings, result)
     create_markdown_artifact(markdown.render(result), key="verdict", description=f"Verdict: {result.verdict}")
     if result.verdict not in ("pass", "fail"):

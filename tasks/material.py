@@ -2,10 +2,12 @@
 
 import threading
 from dataclasses import dataclass
+from pathlib import Path
 
 from repojudge.errors import UsageError
 from repojudge.rules.probing import patterns_of
 from repojudge.settings import Settings
+from repojudge.source.saved import load_snapshot, save_snapshot
 from repojudge.source.snapshot import Snapshot
 from repojudge.source.syntax import SyntaxIndex, index_syntax
 from repojudge.store.evaluations import Evaluation
@@ -36,8 +38,19 @@ def material_of(settings: Settings, evaluation: Evaluation, plan: Plan, taken: S
         return _built[evaluation.id]
 
 
-def forget(evaluation_id: str) -> None:
-    _built.pop(evaluation_id, None)
+def keep(settings: Settings, evaluation: Evaluation, snapshot: Snapshot) -> None:
+    """A working tree may be edited before `resume`, and paid work must not be lost to that."""
+    save_snapshot(snapshot, _kept_at(settings, evaluation))
+
+
+def forget(settings: Settings, evaluation: Evaluation) -> None:
+    _built.pop(evaluation.id, None)
+    if evaluation.verdict in ("pass", "fail"):
+        _kept_at(settings, evaluation).unlink(missing_ok=True)
+
+
+def _kept_at(settings: Settings, evaluation: Evaluation) -> Path:
+    return settings.cache_dir(evaluation.tenant, "snapshots") / evaluation.id
 
 
 def parse(settings: Settings, tenant: str, plan: Plan, snapshot: Snapshot) -> Material:
@@ -47,7 +60,9 @@ def parse(settings: Settings, tenant: str, plan: Plan, snapshot: Snapshot) -> Ma
 
 
 def same_snapshot(settings: Settings, evaluation: Evaluation, plan: Plan) -> Snapshot:
-    snapshot = snapshot_at(settings, evaluation, evaluation.commit)
+    """The one that the evaluation began with."""
+    kept = load_snapshot(_kept_at(settings, evaluation))
+    snapshot = kept or snapshot_at(settings, evaluation, evaluation.commit)
     if snapshot.digest != plan.snapshot_digest:
         raise UsageError(
             f"The files in {evaluation.source} have changed since evaluation {evaluation.id} began, so it cannot go "

@@ -8,7 +8,7 @@ from repojudge.rules.loader import load_pack, select
 from repojudge.rules.model import Pack
 from repojudge.rules.policy import Policy, apply_policy, read_policy
 from repojudge.settings import Settings
-from repojudge.source.fetch import locate, open_snapshot
+from repojudge.source.fetch import locate, merge_base, open_snapshot
 from repojudge.source.snapshot import Snapshot
 from repojudge.store.baselines import result_in_file, stored_result
 from repojudge.store.database import Database
@@ -79,7 +79,10 @@ def _policy(settings: Settings, spec: EvaluationSpec, snapshot: Snapshot) -> tup
     trusted = read_policy(snapshot_at(settings, spec, commit_of(settings, spec, ref)))
     waivers = (*(w for w in trusted.waivers if not w.place), *(w for w in own.waivers if w.place))
     policy = trusted.model_copy(update={"waivers": waivers})
-    return policy, () if policy == own else (f"The policy of {ref} applies, and not this commit's changes to it.",)
+    notes = [] if policy == own else [f"The policy of {ref} applies, and not this commit's changes to it."]
+    known = {(w.place[0], w.target, w.reason) for w in trusted.waivers if w.place}
+    added = [w for w in own.waivers if w.place and (w.place[0], w.target, w.reason) not in known]
+    return policy, (*notes, *(f"{w.origin} waives {w.target}, which {ref} does not." for w in added))
 
 
 def _baseline(settings: Settings, database: Database, spec: EvaluationSpec, name: str) -> Baseline:
@@ -90,6 +93,9 @@ def _baseline(settings: Settings, database: Database, spec: EvaluationSpec, name
     if result is not None:
         return Baseline(name=name, result=result)
     try:
-        return Baseline(name=name, commit=commit_of(settings, spec, name))
+        commit = commit_of(settings, spec, name)
     except UsageError as error:
         raise UsageError(f"The baseline {name} is no evaluation ID, result file or git ref. {error}") from None
+    # From where the two parted, or a fault that was since fixed on the baseline's branch would look new here.
+    parted = merge_base(spec.source, commit, spec.commit, mirrors(settings, spec.tenant))
+    return Baseline(name=name, commit=parted or commit)

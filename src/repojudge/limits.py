@@ -9,6 +9,8 @@ REPOSITORY_TEXT_BYTES = 2048 * MIB
 FILE_BYTES = 2 * MIB
 NOTEBOOK_BYTES = 32 * MIB
 GIT_SECONDS = 600
+PARSE_SECONDS = 20
+SYNTAX_DEPTH = 3_000
 
 # Rule files, policy, settings and the manifests that probes parse
 YAML_BYTES = 2 * MIB

@@ -6,6 +6,7 @@ import pytest
 
 from repojudge.store import evaluations, outcomes
 from repojudge.store.evaluations import EvaluationSpec
+from tests.support.provider import Reply
 from tests.support.services import free_port
 
 
@@ -95,6 +96,7 @@ def test_doctor_checks_each_service_that_is_set(cli, prefect_api, provider, post
     monkeypatch.setenv("REPOJUDGE_DATABASE_URL", postgres_url)
     monkeypatch.setenv("REPOJUDGE_REDIS_URL", redis_url)
     monkeypatch.setenv("REPOJUDGE_QDRANT_URL", f"http://127.0.0.1:{free_port()}")
+    provider.script = lambda request: Reply("OK")
     outcome = cli("doctor", *provider.flags, "--format", "json")
     states = {entry["part"]: entry["state"] for entry in json.loads(outcome.out)}
     working = dict.fromkeys(["git", "rules", "database", "redis", "prefect", "model"], "ok")

@@ -71,9 +71,11 @@ def test_a_git_baseline_shares_the_budget_and_must_be_whole(run_json, provider, 
 
 
 def test_a_change_cannot_loosen_the_policy_of_its_target(run_json, make_repo, old_tree):
-    make_repo({".repojudge.yaml": "gate: {min_score: 0}\n"}, root=old_tree)
+    waived = swallowing("send").replace("Exception:", "Exception:  # repojudge: " + "ignore[error-handling] Later.")
+    make_repo({".repojudge.yaml": "gate: {min_score: 0}\n", "app/more.py": waived}, root=old_tree)
     assert run_json("evaluate", old_tree, *ONLY)[0] == 0
     assert run_json("evaluate", old_tree, *ONLY, "--ignore-repo-policy")[0] == 1
     code, result = run_json("evaluate", old_tree, *ONLY, "--policy-ref", "main")
     assert code == 1
     assert "The policy of main applies" in result["policy"]["changes"][0]
+    assert result["policy"]["changes"][1] == "app/more.py:4 waives error-handling, which main does not."

@@ -80,7 +80,7 @@ def test_nothing_is_loaded_from_the_folder_under_evaluation(make_repo, provider,
     trap = "import pathlib; pathlib.Path(__file__).with_name('LOADED').touch()\n"
     files = dict.fromkeys(["tasks.py", "agent/__init__.py", "uvicorn.py", "prefect.py", "yaml.py"], trap)
     files |= {
-        ".env": f"PREFECT_API_URL={provider.url}\nREPOJUDGE_MODEL={provider.model}\nREPOJUDGE_API_BASE={provider.url}\n",
+        ".env": f"PREFECT_API_URL={provider.url}\nREPOJUDGE_MODEL=openai/x\nREPOJUDGE_API_BASE={provider.url}\n",
         "prefect.toml": "[logging]\nlevel = 'not a level'\n",
         "pyproject.toml": "[tool.prefect.logging]\nlevel = 'not a level'\n",
     }

@@ -19,7 +19,7 @@ from repojudge.source.snapshot import Snapshot
 from repojudge.store import evaluations, outcomes
 from repojudge.store.database import Database, open_database
 from repojudge.store.evaluations import require_evaluation
-from repojudge.tasks.material import material_of, same_snapshot
+from repojudge.tasks.material import keep, material_of, same_snapshot
 from repojudge.tasks.models import check_models, models_of
 from repojudge.tasks.plan import Plan, command_line_spec, make_plan
 from repojudge.tasks.workspace import Workspace, open_workspace
@@ -37,6 +37,8 @@ def evaluate_source(settings: Settings, source: str, ref: str | None) -> Evaluat
             evaluations.save_plan(connection, evaluation.id, plan.model_dump_json())
         if models_of(spec.options, plan.pack):  # such a run takes long enough to be cancelled or killed
             typer.echo(f"Evaluation {evaluation.id}", err=True)
+            if spec.commit is None:
+                keep(settings, evaluation, snapshot)
         return _run_to_the_end(settings, database, evaluation.id, snapshot, progress)
 
 
