@@ -1,14 +1,15 @@
 """Turns a rule and its assignment into prompts, from a versioned set of templates."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from repojudge.agent.assignment import Assignment
-from repojudge.agent.prompts.excerpts import Span, beside, excerpts, repository_map, surrounding
+from repojudge.agent.prompts.excerpts import Span, beside, excerpts, is_long_source, repository_map, surrounding
 from repojudge.agent.prompts.versions import Templates, load_templates
 from repojudge.agent.tools.registry import ToolContext
-from repojudge.results import RuleResult
+from repojudge.results import Evidence, RuleResult
 from repojudge.rules.model import Rule
 
 __all__ = ["Prompt", "load_templates"]
@@ -16,11 +17,14 @@ __all__ = ["Prompt", "load_templates"]
 EXCERPT_CHARS = 12_000
 SINGLE_FILE_CHARS = 48_000
 GATHERED_CHARS = 24_000
-STARTS_PER_CHECK = 8
+STARTS_NAMED = 10
+STARTS_QUOTED = 3
 HITS_PER_CHECK = 4
 PATHS_PER_FINDING = 8
 # Shorter notes say only that the model is done, so the extraction must see the code for itself.
 TELLING_NOTES_CHARS = 200
+
+_LEADING_PATH = re.compile(r"^[^\W\d][^\s:,]{2,}|^\.[^\s:,]+", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +41,19 @@ class Prompt:
         return self.templates.render("system", exploring=exploring)
 
     def opening(self) -> str:
-        return self.templates.render("explore", **self._brief(self._spans(), share=1, with_map=True))
+        quoted = self._quoted(blind=False)
+        return self.templates.render("explore", **self._brief(quoted, self._spans(quoted), share=1, with_map=True))
 
     def extraction(self, notes: str, gathered: Sequence[str], schema: str | None, *, blind: bool, share: float) -> str:
         """`blind` says that no tools could be used. `share` shrinks what is quoted, after an overflow."""
-        leads = self.assignment.leads.values()
+        leads, quoted = self.assignment.leads.values(), self._quoted(blind=blind)
         if leads and (len(notes) >= TELLING_NOTES_CHARS or share < 1):
             spans = [beside(lead, 2) for lead in leads]
         else:
-            spans = self._spans() or (self._searched() if blind else [])
+            spans = self._spans(quoted) or (self._searched() if blind else [])
         return self.templates.render(
             "extract",
-            **self._brief(spans, share, with_map=blind and share == 1),
+            **self._brief(quoted, spans, share, with_map=blind and share == 1),
             notes=notes[: int(GATHERED_CHARS * share)],
             gathered=_most_needed(gathered, notes, int(GATHERED_CHARS * share)),
             schema=schema,
@@ -57,19 +62,23 @@ class Prompt:
     def repair(self, problems: Sequence[str]) -> str:
         return self.templates.render("repair", problems=problems)
 
-    def _brief(self, spans: Sequence[Span], share: float, *, with_map: bool) -> dict[str, object]:
+    def _brief(
+        self, quoted: Sequence[Evidence], spans: Sequence[Span], share: float, *, with_map: bool
+    ) -> dict[str, object]:
         snapshot, leads = self.tools.snapshot, self.assignment.leads
         room = SINGLE_FILE_CHARS if len(snapshot.files) == 1 else EXCERPT_CHARS
-        starts = [place for opening in self.assignment.openings.values() for place in opening.starts[:STARTS_PER_CHECK]]
-        places = [f"Lead {name} at {lead.path}:{lead.start_line} {lead.note}".strip() for name, lead in leads.items()]
-        places += [f"{place.path}:{place.start_line} {place.note}" for place in starts if place.note]
+        places = [f"Lead {name} at {lead.path}:{lead.start_line} {lead.note}" for name, lead in leads.items()]
+        places += [
+            f"{start.path}:{start.start_line} {start.note}" if start in quoted else self._named(start)
+            for start in self._starts(STARTS_NAMED)
+        ]
         return {
             "rule": self.rule,
             "checks": self.assignment.checks,
             "fields": self.assignment.fields,
             "has_leads": bool(leads),
             "summaries": {check: opening.summary for check, opening in self.assignment.openings.items()},
-            "places": "\n".join(places),
+            "places": "\n".join(dict.fromkeys(map(str.strip, places))),
             "code": excerpts(snapshot, spans, int(room * share)),
             "map": repository_map(snapshot) if with_map and not leads else "",
             "predecessors": "\n".join(
@@ -78,12 +87,25 @@ class Prompt:
             ),
         }
 
-    def _spans(self) -> list[Span]:
-        files, assignment = self.tools.snapshot.files, self.assignment
-        if len(files) == 1 and not assignment.leads:
+    def _starts(self, most: int) -> list[Evidence]:
+        return [start for opening in self.assignment.openings.values() for start in opening.starts[:most]]
+
+    def _quoted(self, *, blind: bool) -> list[Evidence]:
+        """The starting places whose code is shown. A model with tools reads the others only if it needs them, and
+        its verdict then outlasts edits to the rest."""
+        if blind:
+            return self._starts(STARTS_NAMED)
+        return [start for start in self._starts(STARTS_QUOTED) if not is_long_source(self.tools.snapshot, start)]
+
+    def _named(self, start: Evidence) -> str:
+        function = self.tools.syntax.enclosing(start.path, start.start_line)
+        return f"{start.path}{f', in {function.label}' if function else ''}: {start.note}".removesuffix(": ")
+
+    def _spans(self, quoted: Sequence[Evidence]) -> list[Span]:
+        files, leads = self.tools.snapshot.files, self.assignment.leads.values()
+        if len(files) == 1 and not leads:
             return [Span(path, 1, file.size) for path, file in files.items()]
-        starts = [place for opening in assignment.openings.values() for place in opening.starts[:STARTS_PER_CHECK]]
-        return [span for place in (*assignment.leads.values(), *starts) for span in surrounding(self.tools, place)]
+        return [span for place in (*leads, *quoted) for span in surrounding(self.tools, place)]
 
     def _searched(self) -> list[Span]:
         """The search that a model without tools would have begun with."""
@@ -100,16 +122,18 @@ def _outline(result: RuleResult, *, in_full: bool) -> str:
     if in_full:
         for check in result.checks:
             paths = sorted({place.path for place in check.evidence}) if check.status == "fail" else []
-            if check.status != result.status or check.status == "fail":
+            if check.status == "fail" or check.status not in (result.status, "not_applicable"):
                 rows.append(f"  {check.id}: {check.status} {', '.join(paths[:PATHS_PER_FINDING])}".rstrip())
         rows += [f"  {name} = {json.dumps(value, ensure_ascii=False)}" for name, value in sorted(result.fields.items())]
     return "\n".join(rows)
 
 
 def _most_needed(gathered: Sequence[str], notes: str, room: int) -> str:
-    """Tool output on files that the notes name comes first, then the latest."""
+    """Tool output on files that the notes name comes first, then the latest. Telling notes need only the former."""
+    named = [output for output in gathered[::-1] if _is_named(output, notes)]
+    others = [] if named and len(notes) >= TELLING_NOTES_CHARS else gathered[::-1]
     kept = []
-    for output in sorted(dict.fromkeys(gathered[::-1]), key=lambda text: not _is_named(text, notes)):
+    for output in dict.fromkeys([*named, *others]):
         if room > 0:
             kept.append(output if len(output) <= room else output[:room].rpartition("\n")[0] + "\n[Cut short.]")
             room -= len(output)
@@ -117,4 +141,5 @@ def _most_needed(gathered: Sequence[str], notes: str, room: int) -> str:
 
 
 def _is_named(output: str, notes: str) -> bool:
-    return any(line.partition(" (")[0] in notes for line in output.split("\n", 2)[1:2])
+    """Tools put a path at the start of a line."""
+    return any(path in notes for path in set(_LEADING_PATH.findall(output)))

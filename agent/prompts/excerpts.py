@@ -26,6 +26,13 @@ def beside(place: Evidence, margin: int) -> Span:
     return Span(place.path, max(1, place.start_line - margin), place.end_line + margin)
 
 
+def is_long_source(snapshot: Snapshot, place: Evidence) -> bool:
+    """Whether the place stands for a whole file of code, whose top would show only its imports."""
+    file = snapshot.files.get(place.path)
+    is_code = file is not None and file.kind == "source" and place.start_line == 1
+    return is_code and len(snapshot.lines(place.path)) > 2 * WHOLE_FUNCTION_LINES
+
+
 def surrounding(tools: ToolContext, place: Evidence) -> list[Span]:
     """The function around a place; of a long one its head and the nearby lines; for a whole file, its top."""
     function = tools.syntax.enclosing(place.path, place.start_line)

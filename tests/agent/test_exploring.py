@@ -180,3 +180,20 @@ def test_tokens_that_the_provider_does_not_report_are_null(judge, provider):
     provider.script = lambda request: Reply(**vars(answer(request)) | {"usage": False})
     result = judge()
     assert (result.status, result.input_tokens, result.output_tokens, result.cost) == ("pass", None, None, None)
+
+
+def test_the_extraction_is_sent_only_the_files_that_the_findings_name(judge, provider):
+    findings = Reply("The fault is in app/orders.py, on line 2, where input is run. " * 5)
+    provider.script = exploring(Reply(calls=READ.calls + call("get_file", path="app/users.py").calls), findings)
+    judge()
+    assert "eval(items.text)" in provider.requests[-1].text and "user.first" not in provider.requests[-1].text
+
+
+def test_the_first_starting_places_are_quoted_and_the_rest_named(judge, provider):
+    files = {f"m{number}.py": f"\ndef load_{number}():\n    return read({number})\n" for number in range(5)}
+    start_from = {"files": ["*.py"], "regex": r"read\("}
+    judge(rule(checks=[{"id": "reads", "expect": "Reads are checked.", "start_from": start_from}]), files)
+
+    opening = provider.requests[0].text
+    assert re.findall(r"return read\((\d)\)", opening) == ["0", "1", "2"]
+    assert "m4.py, in load_4" in opening
