@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from repojudge.rules.imports.resolver import Resolution, mentions, nearest
+from repojudge.rules.imports.resolver import Resolution, mentions, shared_folders
 from repojudge.rules.manifests.tree import ancestors
 from repojudge.rules.probe import ProbeContext
 from repojudge.source.syntax.facts import FileFacts, Import
@@ -38,7 +38,7 @@ class NamespaceResolver:
         """The name may go on to a nested class or a member."""
         while name and name not in self.classes:
             name = name.rpartition(".")[0]
-        return nearest(self.classes[name], file.path) if name else None
+        return max(self.classes[name], key=lambda path: shared_folders(path, file.path)) if name else None
 
     def resolve(self, file: FileFacts, imported: Import) -> Resolution:
         name = imported.module

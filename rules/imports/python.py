@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable
 
-from repojudge.rules.imports.resolver import Resolution, nearest
+from repojudge.rules.imports.resolver import Resolution, shared_folders
 from repojudge.rules.manifests.tree import ancestors
 from repojudge.rules.probe import ProbeContext
 from repojudge.source.syntax.facts import FileFacts, Import
@@ -66,10 +66,13 @@ class PythonResolver:
     def is_package(self, folder: str) -> bool:
         return bool(folder) and f"{folder}/__init__.py" in self.files
 
+    def is_project(self, folder: str) -> bool:
+        return any(posixpath.join(folder, name) in self.files for name in PROJECT_FILES)
+
     def roots_of(self, path: str) -> Iterable[str]:
         inner = ""
         for folder in ancestors(path):
-            project = any(posixpath.join(folder, name) in self.files for name in PROJECT_FILES)
+            project = self.is_project(folder)
             if (
                 project
                 or posixpath.basename(folder) == "src"
@@ -81,51 +84,43 @@ class PythonResolver:
     def module_at(self, stem: str) -> str | None:
         return next((path for suffix in MODULE_SUFFIXES if (path := (stem + suffix).lstrip("/")) in self.files), None)
 
-    def root_for(self, file: FileFacts, module: str) -> str | None:
-        top = module.partition(".")[0]
+    def roots_for(self, file: FileFacts, top: str) -> list[str]:
+        """Where the file could import a top-level name from, the likeliest first."""
         beside = [folder for folder in ancestors(file.path) if not self.is_package(folder)]
-        elsewhere = self.installable.get(top, set()) | (
-            set() if file.kind == "source" else self.incidental.get(top, set())
-        )
-        stem = module.replace(".", "/")
-        for roots in (beside, sorted(elsewhere)):
-            exact = [root for root in roots if self.module_at(posixpath.join(root, stem)) not in (None, file.path)]
-            if exact:
-                return exact[0] if roots is beside else nearest((f"{root}/" for root in exact), file.path)[:-1]
-        homes = (posixpath.join(root, top) for root in (*beside, *sorted(elsewhere)))
-        home = next(
-            (home for home in homes if self.is_package(home) or (home in self.folders and self.holds(home, module))),
-            None,
-        )
-        return None if home is None else posixpath.dirname(home)
+        incidental = () if file.kind == "source" else self.incidental.get(top, ())
+        elsewhere = sorted({*self.installable.get(top, ()), *incidental})
+        return beside + sorted(elsewhere, key=lambda root: -shared_folders(f"{root}/", file.path))
 
-    def holds(self, home: str, module: str) -> bool:
-        """A folder with no `__init__.py` loses to an installed package of its name, so it must hold the module."""
-        return posixpath.join(posixpath.dirname(home), module.replace(".", "/")) in self.folders
+    def files_under(self, root: str, module: str, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Each imported name is a submodule, or else something in the module."""
+        stem = posixpath.join(root, module.replace(".", "/")).rstrip("/")
+        own = self.module_at(stem if module else f"{stem}/__init__")
+        targets = [self.module_at(f"{stem}/{name}") or own for name in names] or [own]
+        return tuple(dict.fromkeys(filter(None, targets)))
 
     def resolve(self, file: FileFacts, imported: Import) -> Resolution:
         module = imported.module.lstrip(".")
-        top = module.partition(".")[0]
         if level := len(imported.module) - len(module):
-            root = next(iter(list(ancestors(file.path))[level - 1 :]), None)
-        elif top in STANDARD:
+            folders = list(ancestors(file.path))[level - 1 :]
+            return Resolution(self.files_under(folders[0], module, imported.names) if folders else ())
+        top, _, rest = module.partition(".")
+        if top in STANDARD:
             return Resolution()
-        else:
-            root = self.root_for(file, module)
-        if root is None:
-            return Resolution(package="" if level else top)
-        stem = posixpath.join(root, module.replace(".", "/")).rstrip("/")
-        own = self.module_at(stem) if module else self.module_at(f"{stem}/__init__")
-        targets = [self.module_at(f"{stem}/{name}") or own for name in imported.names] or [own]
-        if (
-            not any(targets)
-            and not level
-            and not self.is_package(posixpath.join(root, top))
-            and stem == posixpath.join(root, top)
-            and imported.names
-        ):
-            return Resolution(package=top)
-        return Resolution(tuple(dict.fromkeys(filter(None, targets))))
+        roots = self.roots_for(file, top)
+        for root in roots:
+            if (files := self.files_under(root, module, imported.names)) and files != (file.path,):
+                return Resolution(files)
+        # A folder with no `__init__.py` loses to an installed package of its name, so it must hold the module.
+        if any(self.is_package(posixpath.join(root, top)) for root in roots):
+            # A build may map folders beside the manifest into the package.
+            projects = (root for root in roots if rest and self.is_project(root))
+            return Resolution(
+                next(filter(None, (self.files_under(root, rest, imported.names) for root in projects)), ())
+            )
+        local = any(posixpath.join(root, module.replace(".", "/")) in self.folders for root in roots) and (
+            rest or not imported.names
+        )
+        return Resolution(package="" if local else top)
 
     def implied(self, file: FileFacts) -> Iterable[tuple[str, int]]:
         return ()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from repojudge.source.snapshot import Snapshot
@@ -38,11 +39,7 @@ def mentions(snapshot: Snapshot, file: FileFacts) -> Iterator[tuple[str, int]]:
     yield from ((item.type, item.line) for function in file.functions for item in function.parameters if item.type)
 
 
-def nearest(paths: Iterable[str], to: str) -> str:
-    """Of several projects' files with one name, the one that shares most folders with `to`."""
-    folders = to.split("/")
-
-    def shared(path: str) -> int:
-        return next((index for index, (a, b) in enumerate(zip(path.split("/"), folders, strict=False)) if a != b), 0)
-
-    return max(paths, key=shared)
+def shared_folders(path: str, other: str) -> int:
+    """Of several projects' files with one name, an import means the one that shares most folders with it."""
+    pairs = zip(path.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -9,11 +9,11 @@ from repojudge.rules.manifests.tree import once
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, probe
 from repojudge.rules.probes.reading import nothing_found, unparsed_language
 from repojudge.rules.probes.tests.suite import NO_TESTS, calls_meaning, case_at, files_with_tests, suite
-from repojudge.source.syntax.facts import FileFacts
+from repojudge.source.syntax.facts import FileFacts, Value
 
 # An assertion that names an error status, or says that an error is there.
 FAILURE = re.compile(
-    r"(?i:status|code|expect\()[^\n]{0,60}\b[45]\d\d\b|\b[45]\d\d\b[^\n]{0,60}(?i:status|code)"
+    r"(?i:status|code)[^\n]{0,60}\b[45]\d\d\b|\.expect\([45]\d\d\b|\b[45]\d\d\b[^\n]{0,60}(?i:status|code)"
     r"|(?i:bad_?request|not_?found|unauthori[sz]ed|forbidden|unprocessable|internal_?server_?error)"
     r"|(?i:instance_?of|isinstance)[^\n]{0,80}(Error|Exception)|(NotNil|assertNotNull|\.ok|assert)\((t, )?err(or)?\b"
     r"|(exit_?code|returncode) *(!= *0|== *[1-9])|\.success\)\.to\w+\(false"
@@ -22,31 +22,31 @@ ERROR_NAME = re.compile(r"(?i)(.*\.)?(err|(want|expect(ed)?)_?err\w*)")
 STARTS = 8
 
 
+def wants_error(test: Value) -> bool:
+    """Go fails a test when an error that should be there is not: `err == nil`, `(err != nil) != wantErr`."""
+    if test.text in ("||", "&&"):
+        return any(map(wants_error, test.parts))
+    operands = [part.variable or part.text for part in test.parts] if test.kind == "other" else []
+    return any(map(ERROR_NAME.fullmatch, operands)) and (test.text == "==") == ("null" in operands)
+
+
 def expected_errors(context: ProbeContext, file: FileFacts) -> Iterator[int]:
     yield from (call.line for call in calls_meaning(file, "expects_error"))
-    yield from (
-        call.line for call in file.calls if call.use == "decorator" and any("expected" in key for key in call.keys)
-    )
-    for block in file.blocks:
-        # Go fails a test when an error that should be there is not.
-        test = block.condition
-        operands = [part.variable or part.text for part in test.parts] if test else []
-        if test and any(map(ERROR_NAME.fullmatch, operands)) and (test.text == "==" or "null" not in operands):
-            yield block.line
-    lines = context.snapshot.lines(file.path)
+    yield from (call.line for call in file.calls if call.use == "decorator" and call.option("expected"))
     spans = [(item.line, item.end_line) for item in file.statements if item.kind == "assert"]
-    assertions = calls_meaning(file, "assertion")
-    spans += [(call.line, call.end_line) for call in assertions]
-    yield from (
-        first for first, last in spans if FAILURE.search(" ".join(lines[first - 1 : min(last, first + 5)])[:2000])
-    )
-    if any(catch.try_line != catch.line or file.language != "go" for catch in file.catches):
-        starts = {call.line for call in assertions} | {first for first, _ in spans}
-        for catch in file.catches:
-            if case_at(context, file.path, catch.line) and not starts.isdisjoint(
-                range(catch.line - 2, catch.end_line + 1)
-            ):
-                yield catch.line
+    spans += [(call.line, call.end_line) for call in calls_meaning(file, "assertion")]
+    lines = context.snapshot.lines(file.path)
+    for first, last in spans:
+        if FAILURE.search(" ".join(line[:400] for line in lines[first - 1 : min(last, first + 5)])):
+            yield first
+    if file.language == "go":
+        yield from (block.line for block in file.blocks if block.condition and wants_error(block.condition))
+        return
+    # The older style: try, fail if nothing is thrown, and catch.
+    starts = {first for first, _ in spans}
+    for catch in file.catches:
+        if case_at(context, file.path, catch.line) and not starts.isdisjoint(range(catch.line - 2, catch.end_line + 1)):
+            yield catch.line
 
 
 @once

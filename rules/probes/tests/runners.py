@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-import pathspec
-
 from repojudge.documents import parse_yaml
 from repojudge.errors import UsageError
 from repojudge.rules.manifests.tree import ancestors, line_of, named, once
@@ -19,6 +17,7 @@ from repojudge.rules.manifests.values import at, texts
 from repojudge.rules.probe import Observation, Place, ProbeContext, found, probe
 from repojudge.rules.probes.reading import nothing_found
 from repojudge.rules.probes.tests.suite import DIALECTS, NO_TESTS, files_with_tests
+from repojudge.source.globs import globs
 
 Listing = Iterator[tuple[str, list[str]]]
 """Each setting's name and its paths or globs."""
@@ -103,7 +102,7 @@ def runner_settings(context: ProbeContext) -> list[Setting]:
             except UNREADABLE:
                 continue  # A file that does not parse sets nothing, and its runner will say so.
             settings += [
-                Setting(path, line_of(context, path, key), language, key, globs) for key, globs in listed if globs
+                Setting(path, line_of(context, path, key), language, key, paths) for key, paths in listed if paths
             ]
     return settings
 
@@ -122,7 +121,7 @@ def spellings(glob: str) -> list[str]:
 
 
 def matcher(setting: Setting) -> Callable[[str], bool]:
-    spec = pathspec.GitIgnoreSpec.from_lines(spelling for glob in setting.globs for spelling in spellings(glob))
+    spec = globs(spelling for glob in setting.globs for spelling in spellings(glob))
     folder = posixpath.dirname(setting.path)
     return lambda path: spec.match_file(path.removeprefix(folder).lstrip("/"))
 

@@ -8,13 +8,31 @@ from repojudge.results.verdict import count
 from repojudge.rules.imports import import_graph
 from repojudge.rules.probe import Observation, Place, ProbeContext, found, probe
 from repojudge.rules.probes.reading import nothing_found
-from repojudge.rules.probes.tests.suite import NO_TESTS, Case, between, files_with_tests, meaning, size_of, suite
+from repojudge.rules.probes.tests.suite import (
+    NO_TESTS,
+    Case,
+    between,
+    case_at,
+    files_with_tests,
+    meaning,
+    size_of,
+    suite,
+)
 from repojudge.source.syntax.facts import Call, FileFacts, Function, Value
 
 LITERALS = ("string", "number", "boolean", "null")
 FLUENT_SUBJECT = re.compile(r"(.*\.)?(expect|assertThat)")
 FLUENT_EQUALITY = re.compile(r"\(\)\.(toBe|toEqual|toStrictEqual|isEqualTo|to(\.be|\.deep)?\.(equal|eql))")
 FLUENT_TRUTH = re.compile(r"\(\)\.(toBeTruthy|toBeTrue|isTrue|toBeDefined)")
+SELF_COMPARISON = re.compile(
+    r"""^[ \t]*(?:[\w$]+(?:\.|->|::))?(?:
+        (?:assertEquals?|assertSame|assertIs|[eE]qual|strictEqual|deepEqual)\((?:t,\ )?(\$?[a-z_]\w*),\ ?\1\)
+      | assert\ ([a-z_]\w*)\ (?:==|is)\ \2$
+      | expect\(([a-z_]\w*)\)\.to(?:Be|Equal|StrictEqual)\(\3\))""",
+    re.MULTILINE | re.VERBOSE,
+)
+ABOUT_EQUALITY = re.compile(r"(?i)equa|(\b|_)(eq|ne)(\b|_)|compar|hash|identi|reflex|itself|same")
+ALWAYS_TRUE = "It is true whatever the code does."
 IMPORT_DEPTH = 2
 DECLARED_SMOKE_TEST = re.compile(
     r"(?i)(not?|never|without|n't)[ _]?(\w+[ _])?(raise|throw|crash|panic|error|exception)|smoke"
@@ -41,60 +59,73 @@ def is_always_true(value: Value) -> bool:
     return value.text in ("==", "===", "is") and len(value.parts) == 2 and same_literal(*value.parts)
 
 
-def cannot_fail(file: FileFacts, call: Call) -> bool:
-    language = file.language
-    # Go's assertions take the test first.
-    values = call.positional[1:] if language == "go" else call.positional
-    # JUnit 4 takes a message first, and the others take it last.
-    subject = (
-        next((value for value in values if value.kind != "string"), None)
-        if language == "java"
-        else next(iter(values), None)
-    )
-    if subject and meaning(language, "truth")(call.callee):
-        return is_always_true(subject)
-    if subject and meaning(language, "falsehood")(call.callee):
-        return is_literal(subject) and subject.text == "false"
-    if len(values) >= 2 and meaning(language, "equality")(call.callee):
-        return same_literal(*values[:2]) and all(map(is_literal, values))
-    if len(values) != 1 or not is_literal(values[0]) or not FLUENT_SUBJECT.fullmatch(call.callee):
-        return False
-    nearby = [other for other in between(file.calls, call.line, call.line) if other.callee.startswith(call.callee)]
-    if len(nearby) != 2:
-        return False
-    rest, expected = nearby[1].callee.removeprefix(call.callee), nearby[1].positional
-    if FLUENT_TRUTH.fullmatch(rest):
+def constant_assertion(language: str, call: Call) -> bool:
+    """`assertTrue(true)`, `assertFalse(false)`, `assertEqual(1, 1)`."""
+    values = call.positional[1:] if language == "go" else call.positional  # Go's take the test first
+    if language == "java" and len(values) > 1 and values[0].kind == "string" and values[1].kind != "string":
+        values = values[1:]  # JUnit 4's take a message first
+    if values and meaning(language, "truth")(call.callee):
         return is_always_true(values[0])
-    return bool(FLUENT_EQUALITY.fullmatch(rest) and expected) and same_literal(values[0], expected[0])
+    if values and meaning(language, "falsehood")(call.callee):
+        return is_literal(values[0]) and values[0].text == "false"
+    equality = len(values) > 1 and meaning(language, "equality")(call.callee)
+    return equality and same_literal(*values[:2]) and all(map(is_literal, values))
 
 
-def always_true_in(file: FileFacts) -> Iterator[Place]:
+def constant_expectation(file: FileFacts, call: Call) -> bool:
+    """`expect(true).toBe(true)`."""
+    if not FLUENT_SUBJECT.fullmatch(call.callee) or not is_literal(subject := call.arguments[0]):
+        return False
+    chain = [other for other in between(file.calls, call.line, call.line) if other.callee.startswith(call.callee)]
+    if len(chain) != 2:
+        return False
+    rest, expected = chain[1].callee.removeprefix(call.callee), chain[1].positional
+    if FLUENT_TRUTH.fullmatch(rest):
+        return is_always_true(subject)
+    return bool(FLUENT_EQUALITY.fullmatch(rest) and expected) and same_literal(subject, expected[0])
+
+
+def marks_a_callback(file: FileFacts, call: Call) -> bool:
+    """`assert.ok(true)` in a callback records that it ran, for a runner that counts assertions."""
+    function = file.function_at(call.function)
+    passed_to = function.passed_to if function and call.name == "ok" else ""
+    return bool(passed_to) and not meaning(file.language, "test_call")(passed_to)
+
+
+def self_comparisons(context: ProbeContext, file: FileFacts) -> Iterator[Place]:
+    """A test of a type's own equality compares a value with itself on purpose."""
+    text = context.snapshot.text(file.path)
+    starts = {item.line for item in file.statements if item.kind == "assert"} | {call.line for call in file.calls}
+    line, position = 1, 0
+    for match in SELF_COMPARISON.finditer(text):
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        name, case = match[match.lastindex or 0], case_at(context, file.path, line)
+        if case and line in starts and not is_about_equality(case, name):
+            yield Place(file.path, line, note=f"It compares `{name}` with itself.")
+
+
+def is_about_equality(case: Case, name: str) -> bool:
+    calls = between(case.file.calls, case.function.line, case.function.end_line)
+    words = (case.function.owner, case.label, *(call.name for call in calls if "NotEqual" in call.name))
+    return name.lower() in ("true", "false") or any(map(ABOUT_EQUALITY.search, words))
+
+
+def always_true_in(context: ProbeContext, file: FileFacts) -> Iterator[Place]:
     for statement in file.statements:
         if statement.kind == "assert" and statement.value and is_always_true(statement.value):
-            note = (
-                "A tuple is true whatever it holds."
-                if statement.value.text == "tuple"
-                else "It is true whatever the code does."
-            )
+            note = "A tuple is true whatever it holds." if statement.value.text == "tuple" else ALWAYS_TRUE
             yield Place(file.path, statement.line, statement.end_line, note)
     for call in file.calls:
-        # In a callback it records that the callback ran, for a runner that counts assertions.
-        function = file.function_at(call.function)
-        if (
-            function
-            and function.passed_to
-            and not meaning(file.language, "test_call")(function.passed_to)
-            and call.name in ("ok", "assert")
-        ):
-            continue
-        if any(value.constant or value.kind == "other" for value in call.arguments[:2]) and cannot_fail(file, call):
-            yield Place(file.path, call.line, call.end_line, "It is true whatever the code does.")
+        constant = any(value.constant for value in call.arguments[:2]) and not marks_a_callback(file, call)
+        if constant and (constant_assertion(file.language, call) or constant_expectation(file, call)):
+            yield Place(file.path, call.line, call.end_line, ALWAYS_TRUE)
+    yield from self_comparisons(context, file)
 
 
 @probe
 def always_true(context: ProbeContext) -> Observation:
     files = files_with_tests(context)
-    if places := [place for file in files for place in always_true_in(file)]:
+    if places := [place for file in files for place in always_true_in(context, file)]:
         return found(f"Found {count(len(places), 'assertion')} that cannot fail.", places)
     return nothing_found(
         context, bool(files), f"No always-true assertion in {count(size_of(context), 'test')}.", NO_TESTS

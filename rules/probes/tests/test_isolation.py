@@ -87,7 +87,7 @@ def sleeps(context: ProbeContext) -> Observation:
     def find(file: FileFacts) -> Iterator[Place]:
         for call in () if calls_meaning(file, "fake_clock") else calls_meaning(file, "sleep"):
             length = duration(call)
-            timer = call.name == "setTimeout" and len(call.arguments) < 2 and "timers" not in call.callee
+            timer = call.name == "setTimeout" and [value.kind for value in call.arguments] == ["function"]
             if length and length.text != "0" and length.kind != "string" and not timer:
                 own_body = (case := case_at(context, file.path, call.line)) and case.function is file.function_at(
                     call.function

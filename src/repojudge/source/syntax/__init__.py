@@ -2,6 +2,7 @@
 
 from repojudge.source.syntax.facts import FileFacts, Function
 from repojudge.source.syntax.index import SyntaxIndex, index_syntax
-from repojudge.source.syntax.parse import LANGUAGES, check_pattern
+from repojudge.source.syntax.parse import LANGUAGES
+from repojudge.source.syntax.patterns import check_pattern
 
 __all__ = ["LANGUAGES", "FileFacts", "Function", "SyntaxIndex", "check_pattern", "index_syntax"]

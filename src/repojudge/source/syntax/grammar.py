@@ -90,6 +90,7 @@ class Grammar:
     comments: tuple[str, ...] = ("comment",)
     instance_names: frozenset[str] = frozenset({"this"})
     class_names: frozenset[str] = frozenset()
+    constructor: str | None = None
     concatenation: str = "+"
     formatters: frozenset[str] = frozenset()
     """Callees that fill a template in. One that starts with a dot is a method of the template."""
@@ -112,6 +113,8 @@ class Grammar:
     docstrings: bool = False
     drops_unused_imports: bool = False
     """An import that is used only in types never loads."""
+    call_context: str = ""
+    """Code to put a pattern such as `a.b($C)` in, where on its own it would not parse as a call."""
     prepare: Callable[[str], str] = str
     """Rewrites the text for the parser, keeping its line numbers."""
     excuses: Callable[[str, str], bool] = lambda text, line: False

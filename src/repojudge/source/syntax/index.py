@@ -11,7 +11,7 @@ from repojudge.source.snapshot import FileClass, Snapshot
 from repojudge.source.syntax.cache import FactCache
 from repojudge.source.syntax.facts import FileFacts, Function
 from repojudge.source.syntax.parse import LANGUAGES, Job, Parsed
-from repojudge.source.syntax.pool import parse_all
+from repojudge.source.syntax.pool import STOPPED, parse_all
 
 Match = tuple[str, int, int]
 PARSED: tuple[FileClass, ...] = ("source", "test", "example", "config", "docs")
@@ -47,7 +47,8 @@ def parse_changed(jobs: list[Job], cache_dir: Path | None) -> list[Parsed]:
     changed = [job for job in jobs if job.path not in known]
     for job, parsed in zip(changed, parse_all(changed), strict=True):
         known[job.path] = parsed
-        cache.put(job, parsed)
+        if parsed.problem != STOPPED:
+            cache.put(job, parsed)
     return [known[job.path] for job in jobs]
 
 

@@ -12,10 +12,10 @@ from ast_grep_py import SgNode, SgRoot
 from msgspec import Struct
 from msgspec.structs import replace
 
-from repojudge.errors import UsageError
 from repojudge.source.syntax.facts import Catch, Comment, FileFacts, Import
 from repojudge.source.syntax.grammar import COMMENTS, Grammar, Shape
 from repojudge.source.syntax.languages import GRAMMARS
+from repojudge.source.syntax.patterns import find_matches
 from repojudge.source.syntax.reader import Reader, Role, lines
 from repojudge.source.syntax.roles import BRIEF_ROLES, ROLES
 from repojudge.source.syntax.values import TEXT_CHARS
@@ -47,34 +47,25 @@ class Parsed(Struct, frozen=True, array_like=True, gc=False):
     problem: str = ""
 
 
-def check_pattern(language: str, pattern: str) -> None:
-    """Raises UsageError if ast-grep cannot use the pattern."""
-    if language not in GRAMMARS:
-        raise UsageError(f"Patterns cannot be matched in {language!r}. Use one of: {', '.join(LANGUAGES)}.")
-    parser = GRAMMARS[language].parser
-    try:
-        SgRoot("", parser).root().find(pattern=pattern)
-    except RuntimeError as error:
-        cause = re.findall(r"^ +\d+: (.+)", str(error).partition("Stack backtrace")[0], re.MULTILINE)
-        raise UsageError(f"{pattern!r} is not a {language} pattern: {cause[-1] if cause else error}") from error
-
-
 @cache
 def roles_of(language: str, brief: bool) -> dict[str, tuple[Role, Shape]]:
     shapes = {**dict.fromkeys(COMMENTS, Shape("skip")), **GRAMMARS[language].shapes}
     return {kind: ((BRIEF_ROLES if brief else ROLES)[shape.role], shape) for kind, shape in shapes.items()}
 
 
+def unread(job: Job, reason: str) -> Parsed:
+    return Parsed(FileFacts(job.path, job.language, job.kind), tuple(() for _ in job.patterns), reason)
+
+
 def parse(job: Job) -> Parsed:
     grammar = GRAMMARS[job.language]
     if sum(len(line) * sum(map(line.count, "(,=")) for line in LONG_LINE.findall(job.text)) > LINE_COST:
-        facts = FileFacts(job.path, job.language, job.kind)
-        return Parsed(facts, tuple(() for _ in job.patterns), "its lines are too long to parse")
+        return unread(job, "its lines are too long to parse")
     root = SgRoot(grammar.prepare(job.text), job.parser).root()
     reader = Reader(grammar, roles_of(job.language, brief=job.kind == "test"), ROLES["plain"])
     reader.run(root)
     error_lines = read_comments_and_errors(reader, root)
-    matches = tuple(tuple(lines(node) for node in root.find_all(pattern=pattern)) for pattern in job.patterns)
+    matches = tuple(tuple(lines(node) for node in find_matches(grammar, root, pattern)) for pattern in job.patterns)
     problem = "nested too deeply to read in full" if reader.too_deep else syntax_problem(grammar, job.text, error_lines)
     return Parsed(gather(job, reader), matches, problem)
 
@@ -120,7 +111,7 @@ def gather(job: Job, reader: Reader) -> FileFacts:
     found = reader.found
     comments = in_order(found.comments)
     functions = tuple(
-        replace(function, complexity=scope.complexity, shared=tuple(name.lstrip("$") for name in scope.shared))
+        replace(function, complexity=scope.complexity, shared=tuple(map(reader.plain_name, scope.shared)))
         for function, scope in zip(found.functions, reader.function_scopes, strict=True)
     )
     return FileFacts(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ast_grep_py import SgNode
 from msgspec import msgpack
 
+from repojudge import limits
 from repojudge.source.syntax import facts
 from repojudge.source.syntax.facts import Use, Value
 from repojudge.source.syntax.grammar import Grammar, Shape
@@ -16,7 +17,6 @@ from repojudge.source.syntax.scopes import Scope
 from repojudge.source.syntax.values import UNKNOWN
 
 STACK_DEPTH = 60
-SYNTAX_DEPTH = 3_000
 REPEATED_BYTES = 16_000_000
 TYPE_NAME = re.compile(r"(?:\[\w*\]|map\[)?[A-Za-z_\\][\w.\\]*")
 TYPE_WRAPPERS = ("Optional", "typing.Optional", "Annotated", "typing.Annotated", "readonly")
@@ -34,6 +34,8 @@ class Site(NamedTuple):
 
 ANYWHERE = Site()
 STATEMENT = Site("statement")
+RESULT = Site("returned")
+"""An expression that is a function's whole body."""
 Role = Callable[["Reader", SgNode, Shape, Site], Value]
 
 
@@ -74,7 +76,9 @@ class Reader:
         self.read(root)
         while self._later:
             node, site, self.scope, self.scope.within, self._floor = self._later.popleft()
-            self.read(node, site)
+            value = self.read(node, site)
+            if site is RESULT:
+                self.found.statements.append(facts.Statement("return", *lines(node), value, self.scope.function))
 
     def read(self, node: SgNode | None, site: Site = ANYWHERE) -> Value:
         if node is None:
@@ -94,8 +98,10 @@ class Reader:
     def read_later(self, node: SgNode, scope: Scope, site: Site) -> None:
         """A function's body waits until all that it can see is declared; a deep node, until the stack has room."""
         depth = self._floor + self._depth
-        if depth > SYNTAX_DEPTH:
+        if depth > limits.SYNTAX_DEPTH:
             self.too_deep = True
+        elif scope.name == self.grammar.constructor:  # it gives the fields their types
+            self._later.appendleft((node, site, scope, scope.within, depth))
         else:
             self._later.append((node, site, scope, scope.within, depth))
 
@@ -125,6 +131,10 @@ class Reader:
                 return None
             scope = scope.parent
         return None
+
+    def plain_name(self, written: str) -> str:
+        """Without PHP's `$`, and with dots for its backslashes."""
+        return written.removeprefix(self.grammar.variable_sigil).lstrip("\\").replace("\\", ".")
 
     def type_name(self, node: SgNode | None) -> str:
         """The first name in a type, resolved through the imports: `*sql.DB` is `database/sql.DB`."""

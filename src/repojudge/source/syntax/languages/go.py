@@ -114,6 +114,7 @@ GRAMMARS = [
         joiners=words("fmt.Sprint fmt.Sprintln strings.Join strings.Replace strings.ReplaceAll"),
         wrappers=words(".String strings.TrimSpace strings.ToLower strings.ToUpper string"),
         builders=words("strings.Builder bytes.Buffer"),
+        call_context="func _() { _ = %s }",
         error_name=re.compile(r"e|err\w*|\w+Err(?:or)?|[a-z]err"),
     )
 ]

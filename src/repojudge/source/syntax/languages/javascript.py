@@ -24,9 +24,14 @@ from repojudge.source.syntax.grammar import (
 
 SOURCE = first(by("source"), then(of_kind("import_require_clause"), by("source")))
 CLAUSES = words("import_clause named_imports export_clause")
-# Valid TypeScript that the grammar lacks: variance marks, `export type *`, and attributes on a re-export.
-UNKNOWN_SYNTAX = re.compile(
-    r"(?:^|[<,])\s*(?:in|out) +\w|\bexport type \*|\bfrom\b.{1,200}\b(?:with|assert) *\{|\bimport defer\b"
+NEWER_SYNTAX = re.compile(
+    r"""(?:^|[<,])\s*(?:in|out)\ +\w            # variance marks
+      | \bexport\ type\ \* | \bimport\ defer\b
+      | \bfrom\b.{1,200}\b(?:with|assert)\ *\{  # attributes on a re-export
+      | \bas\ (?:null|true|false)\b             # a reserved word as an export's name
+      | \bexport\ default\ function\ *\(\).*:     # a declaration with no name
+    """,
+    re.VERBOSE,
 )
 
 
@@ -65,13 +70,13 @@ def read_import(node: SgNode) -> Iterator[Imported]:
 
 
 def needs_newer_parser(text: str, line: str) -> bool:
-    return bool(UNKNOWN_SYNTAX.search(line[:500]))
+    return bool(NEWER_SYNTAX.search(line[:2000]))
 
 
 SHAPES = shapes(
     {
         "identifier this super import shorthand_property_identifier shorthand_property_identifier_pattern "
-        "property_identifier private_property_identifier": "name",
+        "property_identifier private_property_identifier meta_property": "name",
         "member_expression": Shape("member", left=by("object"), name=by("property")),
         "subscript_expression": Shape("subscript", left=by("object"), right=by("index")),
         "call_expression": Shape("call", name=by("function"), items=by("arguments")),
@@ -146,6 +151,7 @@ JAVASCRIPT = Grammar(
     "javascript",
     SHAPES,
     read_import,
+    constructor="constructor",
     formatters=words("util.format"),
     joiners=words(".join .concat .replace .replaceAll"),
     wrappers=words(".trim .toLowerCase .toUpperCase .toString util.promisify Object.freeze"),

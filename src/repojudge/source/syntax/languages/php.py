@@ -161,6 +161,7 @@ GRAMMARS = [
         SHAPES,
         read_import,
         class_names=words("self static"),
+        constructor="__construct",
         concatenation=".",
         formatters=words("sprintf vsprintf"),
         joiners=words("implode join str_replace strtr"),

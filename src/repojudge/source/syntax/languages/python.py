@@ -1,6 +1,7 @@
 """Python."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 
@@ -19,6 +20,9 @@ from repojudge.source.syntax.grammar import (
     then,
     words,
 )
+
+# Type parameters with a default, which the interpreter that runs us may not know either.
+NEWER_SYNTAX = re.compile(r"\b(type|def|class) \w+\[[^\]]{1,200}=")
 
 
 def read_import(node: SgNode) -> Iterator[Imported]:
@@ -41,7 +45,7 @@ def python_accepts(text: str, line: str) -> bool:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
+        return bool(NEWER_SYNTAX.search(line[:2000]))
     return True
 
 
@@ -119,6 +123,7 @@ GRAMMARS = [
         read_import,
         instance_names=words("self"),
         class_names=words("cls"),
+        constructor="__init__",
         formatters=words(".format .format_map .substitute .safe_substitute"),
         joiners=words(".join .replace"),
         wrappers=words(".strip .lstrip .rstrip .lower .upper .encode textwrap.dedent inspect.cleandoc"),

@@ -6,7 +6,7 @@ from repojudge.source.syntax.facts import Assignment, Value
 from repojudge.source.syntax.grammar import Shape, children, text_of, words
 from repojudge.source.syntax.reader import Reader, Role, Site, lines
 from repojudge.source.syntax.roles.bindings import Declared, assign_inside, bind
-from repojudge.source.syntax.roles.names import look_up, plain_name
+from repojudge.source.syntax.roles.names import look_up
 from repojudge.source.syntax.roles.targets import pattern_names, shares, target_text, written_path
 from repojudge.source.syntax.values import (
     NULL,
@@ -39,11 +39,11 @@ def assign(reader: Reader, node: SgNode, left: SgNode, whole: Value, declared: D
     scope = reader.scope
     for part, value in pattern_names(reader, left, whole):
         root, target, key = written_path(reader, part)
-        declares = declared.declares and target == plain_name(root) and root not in scope.shared
+        declares = declared.declares and target == reader.plain_name(root) and root not in scope.shared
         outer = not declares and (
             root in scope.shared or reader.holder(root) is not scope or scope.variables[root].scope == "unknown"
         )
-        if target != plain_name(root):
+        if target != reader.plain_name(root):
             where = assign_inside(reader, root, target, value, line)
         elif declared.operator:
             result = operated(declared.operator, [look_up(reader, root), value], reader.grammar.concatenation)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from repojudge.source.syntax.facts import Lifetime, Value
 from repojudge.source.syntax.reader import Reader
-from repojudge.source.syntax.roles.names import fields_of, look_up, plain_name
+from repojudge.source.syntax.roles.names import fields_of, look_up
 from repojudge.source.syntax.scopes import Scope, merged
 from repojudge.source.syntax.values import (
     NULL,
@@ -37,7 +37,7 @@ def lifetime(reader: Reader, scope: Scope, modifiers: tuple[str, ...]) -> Lifeti
 
 
 def bind(reader: Reader, written: str, value: Value, line: int, declared: Declared) -> Lifetime:
-    scope, name = reader.scope, plain_name(written)
+    scope, name = reader.scope, reader.plain_name(written)
     if written in scope.shared:
         scope = reader.holder(written) or reader.module
     elif not declared.declares:
@@ -89,7 +89,7 @@ def assign_inside(reader: Reader, root: str, target: str, value: Value, line: in
     name, _, rest = target.partition(".")
     owner = fields_of(reader, name)
     if owner is None:
-        absorb(reader, plain_name(root), [value])
+        absorb(reader, reader.plain_name(root), [value])
         return look_up(reader, root).scope
     field = rest.replace("[", ".").partition(".")[0]
     old = owner.variables.get(field)

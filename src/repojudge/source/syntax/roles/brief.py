@@ -14,7 +14,7 @@ from repojudge.source.syntax.values import NAME_CHARS, UNKNOWN, spelled
 
 WORTH_READING = re.compile(r"://|=> *(?:\{|expect|assert)|\) *(?:=>|->|\{)| -> |lambda|func\b|function|fn\b|expect\(")
 """A function literal, an assertion or a URL."""
-LITERAL_FIRST = re.compile(r"""\s*+(?:t, )?(?:["'`\d]|(?i:true|false)\b)[^(\[]*+""")
+LITERAL_FIRST = re.compile(r"""\s*+(?:t, )?(?:["'`\d]|\w+, \d|(?i:true|false)\b)[^(\[]*+""")
 FIRST_NAME = re.compile(r"""\s*+(?:f"\{|`\$\{)?(\$?\w+)""")
 DOTTED = re.compile(r"(\w+)(\.[\w.]+)?")
 SMALL_MAP_CHARS = 80

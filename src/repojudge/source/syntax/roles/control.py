@@ -10,9 +10,9 @@ from repojudge.source.syntax.grammar import Shape, children, text_of
 from repojudge.source.syntax.reader import ANYWHERE, STATEMENT, Reader, Role, Site, lines
 from repojudge.source.syntax.roles.assignments import assign
 from repojudge.source.syntax.roles.bindings import Declared, bind
-from repojudge.source.syntax.roles.definitions import RETURNED
-from repojudge.source.syntax.roles.names import plain_name
 from repojudge.source.syntax.values import UNKNOWN, derived, remembered, spelled
+
+RETURNED = Site("returned")
 
 
 def read_block(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
@@ -144,7 +144,7 @@ def read_catch(reader: Reader, node: SgNode, shape: Shape, try_line: int) -> Non
     caught, written, line = shape.type(node), text_of(shape.name(node))[:100], lines(node)[0]
     listed = [] if caught is None else children(caught) if reader.shape(caught).role == "list" else [caught]
     types = tuple(reader.type_name(item) for item in listed)
-    name = plain_name(written)
+    name = reader.plain_name(written)
     if written:
         bind(reader, written, Value("name", name, False, (name,)), line, Declared(True, types[0] if types else ""))
     reader.scope.complexity += 1

@@ -6,14 +6,11 @@ from ast_grep_py import SgNode
 
 from repojudge.source.syntax.facts import Call, Class, Function, Parameter, Value
 from repojudge.source.syntax.grammar import Shape, children, text_of
-from repojudge.source.syntax.reader import STATEMENT, Reader, Role, Site, lines
+from repojudge.source.syntax.reader import RESULT, STATEMENT, Reader, Role, Site, lines
 from repojudge.source.syntax.roles.assignments import modifiers_of
-from repojudge.source.syntax.roles.names import plain_name
 from repojudge.source.syntax.roles.targets import pattern_names
 from repojudge.source.syntax.scopes import Scope
 from repojudge.source.syntax.values import NAME_CHARS, UNKNOWN, remembered
-
-RETURNED = Site("returned")
 
 
 def take_decorators(reader: Reader) -> tuple[Call, ...]:
@@ -37,7 +34,7 @@ def read_parameter(reader: Reader, node: SgNode, scope: Scope) -> Iterator[Param
     for pattern in node.field_children("name") or [node]:
         for part, _ in pattern_names(reader, pattern, UNKNOWN):
             written = part.text()[:NAME_CHARS]
-            name = plain_name(written)
+            name = reader.plain_name(written)
             scope.variables[written] = Value("name", name, False, (name,), type=type_name, scope="local")
             if scope.owner and {"public", "protected", "private", "readonly"}.intersection(modifiers):
                 scope.owner.variables[name] = Value("name", name, False, (name,), type=type_name, scope="instance")
@@ -105,7 +102,7 @@ def read_function(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Val
         )
     )
     if body:
-        reader.read_later(body, scope, STATEMENT if reader.shape(body).role == "block" else RETURNED)
+        reader.read_later(body, scope, STATEMENT if reader.shape(body).role == "block" else RESULT)
     return Value("function", name, line=line)
 
 

@@ -7,7 +7,6 @@ from ast_grep_py import SgNode
 from repojudge.source.syntax.facts import MODULE, Call, Import, Value
 from repojudge.source.syntax.grammar import Imported, Shape, text_of
 from repojudge.source.syntax.reader import Reader, Role, Site, lines
-from repojudge.source.syntax.roles.names import plain_name
 from repojudge.source.syntax.values import UNKNOWN
 
 OWN_FOLDER = ("__DIR__", "dirname")
@@ -54,7 +53,7 @@ def load_module(reader: Reader, node: SgNode, call: Call) -> Value | None:
 
 
 def read_package(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    reader.found.package = reader.found.package or plain_name(text_of(shape.name(node)))
+    reader.found.package = reader.found.package or reader.plain_name(text_of(shape.name(node)))
     reader.read(shape.body(node))
     return UNKNOWN
 

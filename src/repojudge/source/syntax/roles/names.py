@@ -10,10 +10,6 @@ from repojudge.source.syntax.scopes import Scope
 from repojudge.source.syntax.values import derived, spelled
 
 
-def plain_name(written: str) -> str:
-    return written.lstrip("$\\").replace("\\", ".")
-
-
 def seen_from_outside(scope: Scope, name: str) -> Value:
     """Any other function may have changed a variable, unless it is a constant."""
     value = scope.variables[name]
@@ -29,7 +25,7 @@ def look_up(reader: Reader, written: str) -> Value:
     if scope := reader.holder(written):
         reader.used.add(written)
         return reader.repeated(scope.variables[written] if scope is reader.scope else seen_from_outside(scope, written))
-    name = plain_name(written)
+    name = reader.plain_name(written)
     if "." in name and not written.startswith("\\"):
         head, _, rest = name.partition(".")
         name = f"{reader.imported.get(head, head)}.{rest}"
@@ -62,7 +58,7 @@ def read_name(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
 
 
 def read_member(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    return member_of(reader, reader.read(shape.left(node)), text_of(shape.name(node)).lstrip("$"))
+    return member_of(reader, reader.read(shape.left(node)), reader.plain_name(text_of(shape.name(node))))
 
 
 def read_subscript(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:

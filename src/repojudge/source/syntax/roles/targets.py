@@ -8,7 +8,7 @@ from ast_grep_py import SgNode
 from repojudge.source.syntax.facts import Value
 from repojudge.source.syntax.grammar import children, text_of
 from repojudge.source.syntax.reader import Reader
-from repojudge.source.syntax.roles.names import member_of, plain_name
+from repojudge.source.syntax.roles.names import member_of
 from repojudge.source.syntax.values import (
     NAME_CHARS,
     derived,
@@ -54,7 +54,7 @@ def written_path(reader: Reader, node: SgNode) -> tuple[str, str, str]:
     suffix, key = "", ""
     while (shape := reader.shape(node)).role in ("member", "subscript", "inner") and len(suffix) < NAME_CHARS:
         if shape.role == "member":
-            suffix = f".{text_of(shape.name(node)).lstrip('$')}{suffix}"
+            suffix = f".{reader.plain_name(text_of(shape.name(node)))}{suffix}"
         elif shape.role == "subscript":
             index = reader.read(shape.right(node))
             key = index.text if index.kind == "string" and not suffix else key
@@ -63,12 +63,18 @@ def written_path(reader: Reader, node: SgNode) -> tuple[str, str, str]:
             return "", suffix, key
         node = inner
     root = node.text() if shape.role == "name" else spelled(reader.read(node))
-    return root, shortened(plain_name(root) + suffix), key
+    return root, shortened(reader.plain_name(root) + suffix), key
 
 
 def target_text(reader: Reader, left: SgNode) -> str:
     text = left.text()[:NAME_CHARS]
     if text.isidentifier():
         return text
-    plain = "".join(SUBSCRIPT.sub("[]", text).replace("->", ".").replace("::", ".").replace("$", "").split())
+    plain = "".join(
+        SUBSCRIPT.sub("[]", text)
+        .replace("->", ".")
+        .replace("::", ".")
+        .replace(reader.grammar.variable_sigil, "")
+        .split()
+    )
     return plain[1:-1] if plain.startswith(("(", "[", "{")) else plain

@@ -1,0 +1,99 @@
+import pytest
+
+from repojudge.rules.probe import ProbeContext
+from repojudge.rules.probes.architecture.module_size import oversized
+from repojudge.source.snapshot import snapshot_of
+from repojudge.source.syntax import index_syntax
+
+RULES = ["import-cycles", "layer-boundaries", "function-complexity", "duplication", "shared-state"]
+
+
+def test_each_cycle_of_a_tangle_is_its_own_finding(check):
+    files = {"a.py": "import b\nimport c", "b.py": "import a", "c.py": "import d", "d.py": "import a"}
+    notes = [place.note for place in check("import-cycles/no-cycles", files).check.evidence]
+    assert notes == ["b.py -> a.py -> b.py", "d.py -> a.py -> c.py -> d.py"]
+
+
+def test_a_long_cycle_is_found_and_shortened(check):
+    files = {f"m{n:03}.js": f"require('./m{(n + 1) % 300:03}')" for n in range(300)}
+    (place,) = check("import-cycles/no-cycles", files).check.evidence
+    assert place.note.count("->") == 8
+
+
+@pytest.mark.parametrize(
+    ("inner", "status"), [("from shop import tax", "pass"), ("import shop", "pass"), ("from shop import Cart", "fail")]
+)
+def test_a_package_and_its_module_form_a_cycle_only_over_a_name(check, inner, status):
+    files = {"shop/__init__.py": "from .cart import Cart", "shop/cart.py": inner, "shop/tax.py": ""}
+    assert check("import-cycles/no-cycles", files).status == status
+
+
+def test_cycles_among_tests_do_not_count(check):
+    files = {"app.py": "", "tests/a.py": "import b", "tests/b.py": "import a"}
+    assert check("import-cycles/no-cycles", files).status == "pass"
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "comment"),
+    [("a.py", "a()", '"""\nb\n"""'), ("A.java", "class A {} // b", "/*\nb\n*/"), ("a.rs", "fn a() {}", "// b")],
+)
+def test_only_lines_of_code_count_towards_the_size_limit(check, path, line, comment):
+    full = f"{line}\n" * 1000 + f"\n{comment}\n"
+    assert check("module-size/within-limit", {path: full}).status == "pass"
+    assert check("module-size/within-limit", {path: full + line}).at == [f"{path}:1"]
+
+
+def test_the_size_limit_is_an_option():
+    snapshot = snapshot_of({"a.py": "a()\nb()\n", "tests/test_a.py": "a()\n" * 9})
+    seen = oversized(ProbeContext(snapshot, index_syntax(snapshot)), max_lines=1)
+    assert [place.path for place in seen.places] == ["a.py"]
+
+
+@pytest.mark.parametrize(("simple", "status"), [(32, "fail"), (33, "pass")])
+def test_complexity_fails_by_share_and_always_gives_leads(check, simple, status):
+    files = {"a.py": "def f(a):\n" + "    if a: a()\n" * 15 + "def g(): return 1\n" * simple}
+    assert check("function-complexity/few-complex-functions", files).status == status
+    assert check("function-complexity/worst-are-justified", files).at == ["a.py:1"]
+
+
+def test_a_passage_in_three_places_is_two_copies_of_the_first(check):
+    passage = "def f(a):\n" + "".join(f"    a = step{n}(a, {n})\n" for n in range(20))
+    seen = check("duplication/little-duplication", {f"{name}.py": passage for name in ("a", "b", "c", "migrations/d")})
+    assert [(place.path, place.note) for place in seen.check.evidence] == [
+        (path, "Lines 1-21 repeat a.py:1-21.") for path in ("b.py", "c.py")
+    ]
+
+
+def test_one_line_said_many_times_is_no_copy(check):
+    assert check("duplication/little-duplication", {"a.py": "def f(a):\n" + "    g(a, 1)\n" * 200}).status == "pass"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "user = None\ndef f(request):\n    global user\n    user = request.user"),
+        ("a.py", "class A:\n    rows = []\n    def f(self, row):\n        self.rows.append(row)"),
+        ("a.py", "class A:\n    last = None\n    def f(self, row):\n        A.last = row"),
+        ("a.js", "const seen = {};\nmodule.exports = (req) => {\n\n  seen[req.ip] = req.body };"),
+        ("a.ts", "@Injectable()\nclass A {\n  f(user: User) {\n    this.user = user } }"),
+        ("a.go", "package a\nvar rows []string\nfunc F(row string) {\n\trows = append(rows, row) }"),
+        (
+            "A.java",
+            "class A {\n  static List<String> rows = new ArrayList<>();\n  void f(String row) {\n    rows.add(row); } }",
+        ),
+        (
+            "A.java",
+            "class A extends HttpServlet {\n  String user;\n  void doGet(Request r) {\n    user = r.user(); } }",
+        ),
+        ("a.php", "<?php\nfunction f($row) {\n  static $rows = [];\n  $rows[] = $row; }"),
+        ("a.php", "<?php\nfunction f($row) {\n\n  $GLOBALS['row'] = $row; }"),
+    ],
+)
+def test_spellings_of_shared_state(check, path, text):
+    assert check("shared-state/no-request-state-in-globals", {path: text}).at == [f"{path}:4"]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_script_does_not_earn_a_pass_for_code_that_cannot_be_read(run_rule, rule):
+    files = {"src/main.rs": "fn main() {}\n" * 20, "tool.py": "def f(): return 1"}
+    assert {check.status for check in run_rule(rule, files).result.checks} == {"not_assessed"}
