@@ -14,6 +14,7 @@ from repojudge.source.globs import globs
 from repojudge.source.snapshot import File, Snapshot
 
 _NOT_WRITTEN_HERE = ("generated", "vendored", "binary")
+_SECONDS_PER_CHAR = 5e-6
 
 
 def check_globs(written: Iterable[str], *keys: str | int) -> None:
@@ -81,22 +82,30 @@ def _outcome(spec: ProbeSpec, files: Sequence[File], places: Sequence[Place], wa
 
 
 def _regex_matches(expression: str, files: Iterable[File], snapshot: Snapshot) -> Iterator[Place]:
-    """One place for each line on which a match starts. The time allowed grows with the text, so it stays linear."""
-    pattern, allowed = compiled(expression), limits.REGEX_SECONDS
+    """The time allowed grows with the text, so a sound regex never runs out and the whole search stays linear."""
+    pattern, deadline = compiled(expression), time.thread_time() + limits.REGEX_SECONDS
     for file in files:
-        text, started = snapshot.text(file.path), time.thread_time()
-        allowed += len(text) / limits.MIB
-        line, position, last = 1, 0, 0
+        text = snapshot.text(file.path)
+        deadline += len(text) * _SECONDS_PER_CHAR
         try:
-            for match in pattern.finditer(text, timeout=max(min(allowed, 2 * limits.REGEX_SECONDS), 0.0)):
-                # A leading `\s*` can swallow the blank lines above what the rule is after.
-                body = match[0].lstrip("\n") or match[0]
-                start = match.end() - len(body)
-                line, position = line + text.count("\n", position, start), start
-                if line != last:
-                    yield Place(file.path, last := line, line + body.rstrip("\n").count("\n"))
+            yield from (Place(file.path, *lines) for lines in _matching_lines(pattern, text, deadline))
         except TimeoutError:
             raise TimeoutError(
                 f"the regex ran out of time in {file.path}. Remove nested repeats such as `(a+)+`"
             ) from None
-        allowed -= time.thread_time() - started
+
+
+def _matching_lines(pattern: regex.Pattern[str], text: str, deadline: float) -> Iterator[tuple[int, int]]:
+    """The first and last line of each match, and one match at most for each first line."""
+    line, counted, position = 1, 0, 0
+    while position < len(text) or not position:
+        left = min(max(deadline - time.thread_time(), 0.0), limits.REGEX_SECONDS)
+        # The timeout runs on the whole process's clock, so other threads must wait or they would use it up.
+        match = pattern.search(text, position, timeout=left, concurrent=False)
+        if not match or (match.start() == len(text) and text.endswith("\n")):  # no line follows the last
+            return
+        body = match[0].lstrip("\n") or match[0]  # a leading `\s*` swallows the blank lines above
+        start = match.end() - len(body)
+        line, counted = line + text.count("\n", counted, start), start
+        yield line, line + body.rstrip("\n").count("\n")
+        position = max(match.end(), text.find("\n", start) + 1 or len(text) + 1)

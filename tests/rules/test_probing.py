@@ -40,6 +40,8 @@ def places(cited):
         ("regex: '^\\s*def', must: not-match", "fail", ["shop/cart.py:6"]),
         ("regex: 'print', files: ['*', '!cart.py'], must: not-match", "fail", ["tests/test_cart.py:1"]),
         ("regex: 'print', files: '!cart.py', must: not-match", "pass", []),
+        ("regex: '\\A.', must: not-match", "fail", ["shop/cart.py:1", "shop/tax.py:1"]),
+        ("regex: '^$', must: not-match", "fail", ["shop/cart.py:4", "shop/cart.py:5"]),
         ("regex: 'print', kinds: test, must: not-match", "fail", ["tests/test_cart.py:1"]),
         ("regex: 'print', files: '*.go', must: not-match", "not_applicable", []),
         ("regex: 'print', files: '*.go', must: match", "fail", []),
