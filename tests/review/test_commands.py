@@ -5,7 +5,7 @@ import pytest
 
 from repojudge.rules.examples import load_examples
 from repojudge.source.snapshot import take_snapshot
-from repojudge.store import calls
+from repojudge.store import calls, rule_runs
 from tests.support.stored import check, cited, load, review, rule, store, token
 
 FAULT = rule(check("safe", "fail", cited()))
@@ -90,6 +90,11 @@ def test_stats_match_a_count_by_hand(cli, any_database):
     record_call(any_database, first, 4, "model-a", calls.CallEnd("rate_limit", 0.01))
     second = store(any_database, rule(check("a", "fail", cited()), models=("model-b",)))
     record_call(any_database, second, 1, "model-b", calls.CallEnd("ok", 9, "local"))
+    with any_database.write() as connection:
+        claim = rule_runs.claim(connection, second, "sql", "key", "worker", 60)
+        rule_runs.save_result(
+            connection, claim, "retryable_failure", rule(check(status="error", error_kind="malformed"))
+        )
     store(any_database, FAULT, tenant="other")
 
     stats = json.loads(cli("stats", "--format", "json").out)
@@ -115,5 +120,6 @@ def test_stats_match_a_count_by_hand(cli, any_database):
         ("sql", 6),
         ("1", 6),
     ]
+    assert model_b["rule_errors"] == stats["total"]["rule_errors"] == {"malformed": 1}
     assert "1 rate_limit" in cli("stats").out
     assert "model-a" not in cli("stats", "--last", "1").out

@@ -1,12 +1,12 @@
 """How models have done in use: what reviewers made of their proposals, their errors, latency and cost."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import Connection, Select, Text, cast, exists, func, select
 
 from repojudge.results import Record
 from repojudge.store.tables.access import proposals
@@ -76,30 +76,45 @@ def read_stats(connection: Connection, tenant: str, last: int, repository: str |
 def _tallies(connection: Connection, chosen: Sequence[str]) -> _Tallies:
     """By rule, prompt version and model."""
     tallies: _Tallies = defaultdict(_Tally)
-    columns = proposals.c["rule_id", "prompt_version", "model", "decision"]
-    query = select(*columns, func.count()).where(proposals.c.evaluation_id.in_(chosen), proposals.c.model.is_not(None))
-    for *key, decision, number in connection.execute(query.group_by(*columns)):
-        tallies[tuple(key)].decisions[decision] += number
-    last_caller = {}
-    for evaluation_id, rule, version, model, outcome, latency, provider, cost in _calls(connection, chosen):
-        tally = last_caller[evaluation_id, rule] = tallies[rule, version, model]
-        tally.outcomes[outcome] += 1
-        if provider is not None:  # the provider answered, so the call took its full time and has a price
-            tally.latencies.append(latency)
-            tally.costs.append(cost)
-    errors = select(rule_runs.c["evaluation_id", "rule_id", "error_kind"]).where(
-        rule_runs.c.evaluation_id.in_(chosen), rule_runs.c.error_kind.is_not(None)
-    )
-    for evaluation_id, rule, kind in connection.execute(errors):
-        if (evaluation_id, rule) in last_caller:
-            last_caller[evaluation_id, rule].rule_errors[kind] += 1
+    for *key, decision, number in connection.execute(_decisions(chosen)):
+        tallies[tuple(key)].decisions[decision] = number
+    for *key, outcome, number, unpriced, cost, latencies in connection.execute(_calls(chosen)):
+        tally = tallies[tuple(key)]
+        tally.outcomes[outcome] = number
+        tally.costs.append(None if unpriced else cost or 0)
+        tally.latencies.extend(map(float, (latencies or "").split()))
+    for *key, kind, number in connection.execute(_rule_errors(chosen)):
+        tallies[tuple(key)].rule_errors[kind] = number
     return tallies
 
 
-def _calls(connection: Connection, chosen: Sequence[str]) -> Iterable[Row[*tuple[Any, ...]]]:
-    columns = "evaluation_id", "rule_id", "prompt_version", "model", "outcome", "latency_s", "provider", "cost"
-    query = select(model_calls.c[columns]).where(model_calls.c.evaluation_id.in_(chosen))
-    return connection.execute(query.where(model_calls.c.outcome != "reserved").order_by(model_calls.c.created_at)).all()
+def _decisions(chosen: Sequence[str]) -> Select[*tuple[Any, ...]]:
+    group = proposals.c["rule_id", "prompt_version", "model", "decision"]
+    counted = proposals.c.evaluation_id.in_(chosen), proposals.c.model.is_not(None)
+    return select(*group, func.count()).where(*counted).group_by(*group)
+
+
+def _calls(chosen: Sequence[str]) -> Select[*tuple[Any, ...]]:
+    group = model_calls.c["rule_id", "prompt_version", "model", "outcome"]
+    answered = model_calls.c.provider.is_not(None)  # only such a call took its full time and has a price
+    unpriced = func.count().filter(answered, model_calls.c.cost.is_(None))
+    # SQLite has no percentiles, and a row for each call takes longer to fetch than a page may.
+    latencies = func.aggregate_strings(cast(model_calls.c.latency_s, Text), " ").filter(answered)
+    counted = model_calls.c.evaluation_id.in_(chosen), model_calls.c.outcome != "reserved"
+    totals = func.count(), unpriced, func.sum(model_calls.c.cost), latencies
+    return select(*group, *totals).where(*counted).group_by(*group)
+
+
+def _rule_errors(chosen: Sequence[str]) -> Select[*tuple[Any, ...]]:
+    """Each is put down to the model that the rule called last."""
+    its_calls = model_calls.c.evaluation_id == rule_runs.c.evaluation_id, model_calls.c.rule_id == rule_runs.c.rule_id
+    last = select(model_calls.c.id).where(*its_calls).order_by(model_calls.c.created_at.desc()).limit(1)
+    call = model_calls.alias()
+    group = *call.c["rule_id", "prompt_version", "model"], rule_runs.c.error_kind
+    query = select(*group, func.count()).join_from(
+        rule_runs, call, call.c.id == last.correlate(rule_runs).scalar_subquery()
+    )
+    return query.where(rule_runs.c.evaluation_id.in_(chosen), rule_runs.c.error_kind.is_not(None)).group_by(*group)
 
 
 def _grouped(tallies: _Tallies, position: int) -> tuple[Figures, ...]:

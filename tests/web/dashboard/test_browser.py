@@ -16,8 +16,8 @@ from tests.support.services import missing, wait_until
 from tests.support.stored import check, cited, load, result_of, rule, store, token
 
 ORDERS = """\
-def find(cursor, request):
-    query = "SELECT * FROM orders WHERE id = " + request.args["id"]
+def find(cursor, order_id):
+    query = "SELECT * FROM orders WHERE id = " + order_id
     return cursor.execute(query)
 """
 
