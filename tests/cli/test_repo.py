@@ -66,6 +66,8 @@ def test_credentials_in_a_url_are_neither_stored_nor_shown(cli, home):
         (["shop", URL, "--cron", "61 * * * *"], "--cron"),
         (["shop", URL, "--cron", "0 0 30 2 *"], "--cron"),
         (["shop", URL, "--cron", "* * * * * *"], "--cron"),
+        (["shop", URL, "--cron", "7-7 0 * * *"], "--cron"),
+        (["shop", URL, "--cron", "0 0 5 * */2"], "--cron"),
         (["shop", URL, "--timezone", "Europe/Berln"], "Europe/Berlin"),
         (["shop", URL, "--max-cost", "-1"], "--max-cost"),
         (["shop", URL, "--rules", "missing"], "missing"),

@@ -30,10 +30,10 @@ def prefect(*arguments, cwd):
 
 
 def described(client):
-    facts = {"entrypoint", "work_pool_name", "parameter_openapi_schema"}
     found = {name: client.read_deployment_by_name(name) for name in deployments.ENTRYPOINTS}
     intervals = [schedule.schedule.interval for schedule in found[deployments.RECOVERY].schedules]
-    return {name: deployment.model_dump(include=facts) for name, deployment in found.items()}, intervals
+    facts = {n: (d.entrypoint, d.work_pool_name, d.parameter_openapi_schema["properties"]) for n, d in found.items()}
+    return facts, intervals
 
 
 def forget_deployments(client):

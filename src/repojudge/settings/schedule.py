@@ -10,8 +10,8 @@ from cronsim import CronSim, CronSimError
 from repojudge.errors import UsageError
 
 _SHORTHANDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
-# Extensions such as `5L`, `LW` and `1#2`, and a sixth field, mean different things to different schedulers.
-_STANDARD_FIELD = re.compile(r"([0-9*,/-]|[a-z]{3})+")
+# Schedulers disagree on a sixth field, on extensions such as `5L` and `1#2`, and on a range such as `7-7`.
+_STANDARD_FIELD = re.compile(r"(?!.*\b0*(\w+)-0*\1\b)([0-9*,/-]|[a-z]{3})+")
 
 
 def checked_timezone(name: str) -> str:
@@ -27,10 +27,14 @@ def checked_cron(cron: str) -> str:
     advice = "Give minute, hour, day, month and weekday, as in '0 6 * * 1-5'."
     if len(fields) != 5 or not all(map(_STANDARD_FIELD.fullmatch, fields)):
         raise UsageError(f"--cron: `{cron}` is not a standard schedule. {advice}")
+    if fields[2] != "*" != fields[4] and "*" in fields[2] + fields[4]:
+        raise UsageError(f"--cron: schedulers disagree on `{cron}`. Set either the day or the weekday to `*`.")
     try:
         next_run(" ".join(fields), "UTC")
     except (CronSimError, StopIteration) as error:
-        raise UsageError(f"--cron: `{cron}` can never be due: {str(error).lower()}. {advice}") from None
+        raise UsageError(
+            f"--cron: `{cron}` is not valid: {str(error).lower() or 'it is never due'}. {advice}"
+        ) from None
     return " ".join(fields)
 
 
