@@ -10,7 +10,7 @@ from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCreate
 from prefect.client.schemas.schedules import CronSchedule, IntervalSchedule
 from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
-from prefect.flows import load_flow_from_entrypoint
+from prefect.flows import Flow, load_flow_from_entrypoint
 from prefect.utilities.callables import parameter_schema
 from prefect.workers.process import ProcessWorker
 
@@ -48,7 +48,7 @@ def deploy() -> None:
 
 
 def _create_deployment(client: SyncPrefectClient, name: str) -> None:
-    flow = load_flow_from_entrypoint(ENTRYPOINTS[name])
+    flow: Flow[..., object] = load_flow_from_entrypoint(ENTRYPOINTS[name])
     sweeps = [DeploymentScheduleCreate(schedule=IntervalSchedule(interval=RECOVERY_INTERVAL))]
     client.create_deployment(
         flow_id=client.create_flow(flow),

@@ -39,14 +39,14 @@ class Supervisor:
 
     def _supervise(self) -> None:
         while True:
-            code = self._run_engine()
+            self._run_engine()
             self.ready.clear()
             if not self._stopping.is_set():
-                log.error("The engine stopped with code %s, and is started again", code)
+                log.error("The engine stopped, and is started again")
             if self._stopping.wait(RESTART_SECONDS):
                 return
 
-    def _run_engine(self) -> int:
+    def _run_engine(self) -> None:
         ours, theirs = socket.socketpair()
         descriptors = [theirs.fileno(), *([self._listener.fileno()] if self._listener else [])]
         with ours, theirs:
@@ -69,7 +69,7 @@ class Supervisor:
             engine.wait(2)
         with suppress(ProcessLookupError, PermissionError):  # the flow runs of an engine that was itself killed
             os.killpg(engine.pid, signal.SIGKILL)
-        return engine.wait()
+        engine.wait()
 
 
 def _our_settings(settings: Settings) -> dict[str, str]:

@@ -35,10 +35,10 @@ class Service:
         self.environment |= {"REPOJUDGE_HOME": str(self.home), "REPOJUDGE_WEBHOOK_SECRET": SECRET, **variables}
         self.headers = {}
 
-    def start(self, *flags):
+    def start(self):
         output = self.folder.with_suffix(".out")
         with output.open("w") as out, self.log.open("a") as log:
-            command = [sys.executable, "-P", "-m", "repojudge", "serve", "--port", "0", *flags]
+            command = [sys.executable, "-P", "-m", "repojudge", "serve", "--port", "0"]
             self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=out, stderr=log)
         self.welcome = self.wait(output.read_text, "the addresses")
         addresses = dict(re.findall(r"^(Dashboard|Prefect) +(\S+)", self.welcome, re.MULTILINE))
@@ -51,7 +51,7 @@ class Service:
     def wait(self, condition, what):
         def met():
             assert self.process.poll() is None, self.log.read_text()
-            return condition() or time.sleep(0.4)  # the service limits how often one address may ask
+            return condition() or time.sleep(0.4)  # each question costs the service CPU time
 
         return wait_until(met, what, PATIENCE_SECONDS)
 

@@ -116,7 +116,7 @@ def _root_of(evaluation_id: str) -> SpanContext:
 
 def _start_root(tracer: Tracer, result: EvaluationResult) -> Span:
     _root.set(_root_of(result.evaluation_id))
-    started = result.created_at and int(result.created_at.timestamp() * 1e9)
+    started = int(result.created_at.timestamp() * 1e9) if result.created_at else None
     return tracer.start_span("evaluation", Context(), start_time=started)
 
 

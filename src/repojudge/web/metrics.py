@@ -7,14 +7,13 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
-from prometheus_client.utils import floatToGoString
 
 from repojudge.store.metrics import BUCKETS, Series
 from repojudge.web.access import Db
 
 router = APIRouter(tags=["monitoring"])
 
-_PLAIN = (
+_PLAIN: tuple[tuple[type[CounterMetricFamily | GaugeMetricFamily], str, str, list[str]], ...] = (
     (CounterMetricFamily, "evaluations", "Evaluations that ended.", ["verdict", "trigger"]),
     (CounterMetricFamily, "rules", "Rules of the evaluations that ended.", ["status", "error_kind"]),
     (CounterMetricFamily, "model_calls", "Model calls: `ok`, or the kind of error.", ["outcome"]),
@@ -44,7 +43,7 @@ class _Reading(Collector):
                     family.add_metric(series[1:], value)
             yield family
         for name, meaning in _HISTOGRAMS.items():
-            buckets = [(floatToGoString(bound), self.values.get((name, str(bound)), 0)) for bound in BUCKETS]
+            buckets = [(f"{b:.1f}".replace("inf", "+Inf"), self.values.get((name, str(b)), 0)) for b in BUCKETS]
             yield HistogramMetricFamily(f"repojudge_{name}", meaning, buckets, self.values.get((name, "sum"), 0))
 
 

@@ -1,4 +1,4 @@
-"""Limits on how much, and how often, one client may send."""
+"""Limits on how much, and how often, one client may send. Reading is not counted, so that clients can poll."""
 
 import time
 from collections import Counter
@@ -19,8 +19,8 @@ class RequestLimits:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app: ASGIApp = self.webhooks if scope.get("path", "").startswith("/webhooks/") else self.others
-        if scope["type"] == "http" and scope["path"] != "/healthz" and (wait := self._wait(scope)):
-            detail = f"One address may send {limits.REQUESTS_PER_MINUTE} requests a minute. Try again in {wait} s."
+        if scope["type"] == "http" and scope["method"] not in ("GET", "HEAD") and (wait := self._wait(scope)):
+            detail = f"One address may send {limits.REQUESTS_PER_MINUTE} POST requests a minute. Try again in {wait} s."
             app = JSONResponse({"detail": detail}, 429, {"Retry-After": str(wait)})
         await app(scope, receive, send)
 
