@@ -6,8 +6,8 @@ LAYOUTS = {
     "Python": {
         "source": "web/__init__.py web/test/client.py web/testing.py web/commands/test.py web/docs/views.py "
         "web/templates/a.html web/migrations/0001_initial.py vendor/apps.py vendor/models.py scripts/release.py",
-        "test": "tests/apps.py tests/models.py tests/data/a.json web/tests.py conftest.py web/test_x.py t/unit/test_a.py "
-        "t/unit/keys.py",
+        "test": "tests/apps.py tests/models.py tests/data/a.json web/tests.py conftest.py web/test_x.py "
+        "t/unit/test_a.py t/unit/keys.py",
         "docs": "README.rst LICENSE COPYING LICENSES/MIT.txt docs/conf.py docs/examples/a.py",
         "config": "setup.py pyproject.toml requirements.txt Dockerfile .github/workflows/ci.yml web/fixtures/a.json",
         "example": "examples/app/tests/test_app.py benchmarks/run.py",
@@ -39,7 +39,7 @@ LAYOUTS = {
         "vendored": "gradlew .mvn/wrapper/Downloader.java",
     },
     "PHP": {
-        "source": "src/Log/Test/TestCase.php app/Http/Controllers/Vendor/Orders.php",
+        "source": "src/Log/Test/TestCase.php src/Node/NullTest.php app/Http/Controllers/Vendor/Orders.php",
         "test": "tests/Log/Fixture.php src/Log/Tests/Stub.php",
         "generated": "composer.lock",
         "vendored": "vendor/autoload.php",

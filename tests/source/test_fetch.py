@@ -1,5 +1,6 @@
 import base64
 import shutil
+import socket
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from repojudge import limits
 from repojudge.errors import UsageError
 from repojudge.source.fetch import head_commit, is_remote, locate, merge_base, open_snapshot, without_credentials
 from repojudge.source.snapshot import take_snapshot
@@ -76,7 +78,7 @@ def test_a_branch_is_fetched_afresh_and_a_pinned_commit_needs_no_server(upstream
 
 
 def test_processes_share_a_mirror_and_survive_a_killed_fetch(upstream, mirrors):
-    script = "import sys, pathlib; from repojudge.source.fetch import locate; locate(*sys.argv[1:3], pathlib.Path(sys.argv[3]))"
+    script = "import sys; from repojudge.source import fetch; fetch.locate(*sys.argv[1:3], fetch.Path(sys.argv[3]))"
     other = subprocess.Popen([sys.executable, "-c", script, upstream.as_uri(), "v1", mirrors])
     with ThreadPoolExecutor() as pool:
         assert list(pool.map(lambda ref: read(upstream.as_uri(), ref, mirrors), ["main", "v1"] * 3)) == ["2", "1"] * 3
@@ -130,6 +132,23 @@ def test_a_repositorys_git_configuration_runs_nothing(upstream, make_repo, mirro
     assert not marker.exists()
     git(upstream, "ls-files")
     assert marker.exists(), "plain git does run it"
+
+
+def test_a_few_objects_that_describe_billions_of_files_are_refused(upstream, mirrors, monkeypatch):
+    monkeypatch.setattr(limits, "REPOSITORY_FILES", 1_000)
+    tree = git(upstream, "rev-parse", "main^{tree}")
+    for _ in range(10):
+        entries = "".join(f"040000 tree {tree}\t{name}\n" for name in range(10))
+        tree = subprocess.check_output(["git", "mktree"], cwd=upstream, input=entries, text=True).strip()
+    commit = git(upstream, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit-tree", tree, "-m", "a")
+    with pytest.raises(UsageError, match="more than 1,000 files"):
+        open_snapshot(str(upstream), commit, mirrors)
+
+
+def test_a_server_that_never_answers_is_given_up(mirrors, monkeypatch):
+    monkeypatch.setattr(limits, "GIT_SECONDS", 1)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(UsageError, match="took more than 1 s"):
+        locate(f"git://127.0.0.1:{silent.getsockname()[1]}/a.git", None, mirrors)
 
 
 def test_a_hooks_environment_does_not_redirect_git(upstream, make_repo, monkeypatch):

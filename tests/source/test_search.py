@@ -14,9 +14,9 @@ from repojudge.source.syntax import index_syntax
 from tests.support.services import free_port
 
 FILES = {
-    "shop/checkout.py": "from shop.money import PriceList\n\n\ndef pay(order):\n    return PriceList(PriceList.default)\n",
+    "shop/checkout.py": "from shop.money import PriceList\n\n\ndef pay():\n    PriceList(PriceList.default)\n",
     "shop/money.py": "import decimal\n\n\nclass PriceList:\n    default = 1\n",
-    "web/wire.ts": "export const limit = 1;\n\n// Splits raw text.\nexport function parseHttpHeaders(raw) {\n  return raw;\n}\n",
+    "web/wire.ts": "let limit;\n\n// Splits raw text.\nexport function parseHttpHeaders(raw) {\n  return raw;\n}\n",
     "web/ctx.go": "package web\n\nfunc Current() int {\n\treturn 1\n}\n",
     "tests/test_money.py": "def test_price_list():\n    assert PriceList().default == PriceList.default\n",
     "docs/money.md": "# Prices\n\nA price list has a default.\n",

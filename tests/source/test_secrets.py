@@ -145,6 +145,8 @@ def test_certainty(path, line, certainty):
         ("a.js", "fetch(url, {credentials: 'same-origin'}); const q = 'password='+value+'&next=1'"),
         ("a.php", "$rules = ['password' => 'required|min:8']; $c = '--password='.$secret.' -v';"),
         ("a.php", "preg_match('#^https?://(?:[^@]+@)?host.org#', $url);"),
+        ("a.php", "if ($auth['password'] === 'oauth2') { $flags = ['password' => '--password=']; }"),
+        ("a.yml", "api_key: os.environ/AZURE_AI_API_KEY"),
         ("a.css", ".sk-folding-cube-wrapper-outer { color: red }"),
         ("de.json", '{"password": "Passwort", "token": "Schlüssel"}'),
         ("ci.yml", f"uses: a/b@{noise(40, '0123456789abcdef')}\ntoken: ${{{{ secrets.TOKEN }}}}\nid-token: write"),

@@ -76,7 +76,8 @@ names_in_other_folders:
     test_*.py *_test.py *_tests.py tests.py conftest.py /test.py *_test.go *.test.[jt]s *.test.[jt]sx *.test.[cm][jt]s
     *.spec.[jt]s *.spec.[jt]sx *.spec.[cm][jt]s *.e2e-spec.[jt]s *.e2e.[jt]s *.cy.[jt]s *.cy.[jt]sx *.test-d.ts *_test.[jt]s
     test.[jt]s test.[cm]js setupTests.[jt]s *Test.java *Tests.java *Test.kt *Test.php *Cest.php *.phpt *Tests.cs *_spec.rb
-    *_test.rb *_test.c *_test.cc *_test.cpp *_test.dart *_test.exs *.bats *.feature !**/src/main/**
+    *_test.rb *_test.c *_test.cc *_test.cpp *_test.dart *_test.exs *.bats *.feature !**/src/**/*Test.php
+    !**/src/main/**
   example: "*.stories.* *.bench.[jt]s"
   docs: >-
     README README.txt README-*.txt LICEN[CS]E LICEN[CS]E.* LICEN[CS]E-* COPYING COPYING.* UNLICENSE NOTICE NOTICE.txt

@@ -132,9 +132,9 @@ def _note_what_checks_leave_out(contents: Contents) -> None:
     for kind in ("generated", "vendored"):
         left_out = [path for path in code if contents.files[path].kind == kind]
         contents.skipped |= dict.fromkeys(folded(left_out, code), f"{kind} code, left out of code checks")
-    for path in map(str.strip, _SUBMODULE_PATH.findall(contents.texts.get(".gitmodules", ""))):
-        if not any(name.startswith(f"{path}/") for name in contents.files):
-            contents.skipped[path] = SUBMODULE
+    if declared := _SUBMODULE_PATH.findall(contents.texts.get(".gitmodules", "")):
+        filled = {folder[:-1] for path in contents.files for folder in folders_of(path)}
+        contents.skipped |= dict.fromkeys(set(map(str.strip, declared)) - filled, SUBMODULE)
 
 
 def folded(paths: Collection[str], among: Collection[str]) -> set[str]:

@@ -31,9 +31,17 @@ _URL = r"""://[^\s/:@"'`<>(\[]*:([^\s/"'`<>(\[][^\s/"'`<>]*)@([\w.${}\[\]-]+)"""
 
 _IS_PASSWORD = re.compile(f"{_PASSWORD}|^pwd", re.IGNORECASE)
 _NOT_A_VALUE = re.compile(
-    r"^(?:[a-z][a-z0-9+.-]*://|[./~]+[\w.-]+/|[!*&][a-z][\w/-]*$|\^|arn:|\.\$|[.+,].*[.+,]$|(?:[a-z_.]{3,}|[A-Za-z_.]{8,})[(\[])"
-    r"|^[a-z_]+(?:\.[A-Za-z_][A-Za-z_]+\d?)+$"
-    r"|\.(?:json|pem|key|txt|ya?ml|html?|p12|jks|crt|php|py|js)$|^[a-z_]+(?::\w+)?(?:\|[\w:,.]+)+$|\\[dws]|^0x[0-9a-fA-F]{40}$"
+    r"""
+    ^[a-z][a-z0-9+.-]*:// | ^arn: | ^[./~]+[\w.-]+/       # a place
+    | \.(?:json|pem|key|txt|ya?ml|html?|p12|jks|crt|php|py|js)$  # a file
+    | ^[!*&][a-z][\w/-]*$                                 # a YAML tag, alias or anchor
+    | ^\^ | \\[dws] | ^[a-z_]+(?::\w+)?(?:\|[\w:,.]+)+$   # a pattern, or a validation rule
+    | ^\.\$ | ^[.+,].*[.+,]$ | ^\)[,.;)+]                 # the code between two strings
+    | ^(?:[a-z_.]{3,}|[A-Za-z_.]{8,})[(\[] | ^[a-z_]+(?:\.[A-Za-z_][A-Za-z_]+\d?)+$  # an expression
+    | ^--[a-z] | ^(?i:oauth|sha|base|argon|pbkdf|aes|utf|[hre]s|u?int)[-_]?\d{1,3}(?:id)?$  # a flag, or a scheme
+    | ^0x[0-9a-fA-F]{40}$                                 # a contract's address
+    """,
+    re.VERBOSE,
 )
 _WORDS = re.compile(r"[_:@#.-]*(?:[A-Za-z]+(?:[_.:/-]+[A-Za-z]+)*|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+)[_:.!?]*")
 _SAYS_WHAT_IT_IS = re.compile("pass|pwd|secret|key|token", re.IGNORECASE)

@@ -39,6 +39,7 @@ _REFERENCE = re.compile(
     r"|^\$[A-Za-z_][A-Za-z_]*\d?$|^\$[A-Z_][A-Z\d_]*$|^\$\d$|^ENC[(\[]"
 )
 _WORD_START = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_SPELLED = re.compile(r"(?:(?:[A-Z]+|[a-z]+)\d?(?:[_./-]|$))+")
 _RANDOM_CHARS = 16
 
 
@@ -75,7 +76,7 @@ def is_reference(value: str) -> bool:
 def looks_random(value: str) -> bool:
     """Words make few long runs of one kind of character; generated text makes many short ones."""
     runs = _WORD_START.findall(value)
-    if len(value) < _RANDOM_CHARS or not runs:
+    if len(value) < _RANDOM_CHARS or not runs or _SPELLED.fullmatch(value):
         return False
     mixed = sum(map(str.isdigit, runs)) >= 3 or (sum(map(str.isupper, runs)) >= 3 and not value.isupper())
     return mixed and sum(map(len, runs)) / len(runs) < 4.5
