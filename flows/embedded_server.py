@@ -1,7 +1,7 @@
 """A throwaway Prefect server in the current folder. It prints its port, and ends when its stdin closes.
 
-It starts several times faster than Prefect's own temporary server, since it creates its tables in one step
-rather than through every migration, and it does so in its own process, while the snapshot is being parsed.
+It starts faster than Prefect's own temporary server: it is the API alone, with no UI or background services, it
+creates its tables in one step and not through every migration, and it starts while the snapshot is being parsed.
 """
 
 import gc
@@ -20,17 +20,12 @@ def _end_with_parent(folder: Path) -> None:
 
 
 def _serve(listener: socket.socket, database: Path) -> None:
-    os.environ.update(
-        PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{database}",
-        PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
-        PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
-        PREFECT_SERVER_UI_ENABLED="false",
-    )
+    os.environ["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = f"sqlite+aiosqlite:///{database}"
     gc.disable()  # the imports make little garbage, and looking for it takes a fifth of their time
 
     import sqlalchemy
     import uvicorn
-    from prefect.server.api.server import create_app
+    from prefect.server.api.server import create_api_app
     from prefect.server.database.orm_models import Base
 
     with sqlalchemy.create_engine(f"sqlite:///{database}").begin() as connection:
@@ -40,7 +35,7 @@ def _serve(listener: socket.socket, database: Path) -> None:
             for index in table.indexes:
                 if index.unique:
                     index.create(connection)
-    app = create_app(ephemeral=True)
+    app = create_api_app()
     gc.freeze()
     gc.enable()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])

@@ -90,7 +90,7 @@ def _run_rules(workspace: Workspace, runner: TaskRunner[Any], prepared: PrefectF
     graph = rule_graph(workspace.plan.pack)
     futures: dict[str, PrefectFuture[Any]] = {}
     for rule_id in nx.topological_sort(graph):
-        earlier = [allow_failure(futures[name]) for name in graph.predecessors(rule_id)]
+        earlier: list[Any] = [allow_failure(futures[name]) for name in graph.predecessors(rule_id)]
         parameters = {"evaluation_id": workspace.evaluation.id, "rule_id": rule_id}
         futures[rule_id] = runner.submit(evaluate_rule, parameters, wait_for=earlier or [prepared.state])
     for future in futures.values():

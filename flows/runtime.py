@@ -80,7 +80,7 @@ def _embedded_server(folder: Path, *, debug: bool) -> Iterator[None]:
     ) as server:
         port = server.stdout.readline().strip() if server.stdout else ""
         client = {
-            "PREFECT_API_URL": f"http://127.0.0.1:{port}/api",
+            "PREFECT_API_URL": f"http://127.0.0.1:{port}",
             "PREFECT_API_AUTH_STRING": password,
             "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
             "PREFECT_LOGGING_TO_API_ENABLED": "false",

@@ -6,9 +6,9 @@ import time
 from collections.abc import Mapping
 from functools import partial
 
-from prefect import task
+from prefect import State, task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import Completed, Failed, State
+from prefect.states import Completed, Failed
 
 from repojudge.results import RuleResult
 from repojudge.results.findings import with_fingerprints

@@ -126,7 +126,7 @@ def _model(name: str | None, settings: Settings) -> str | None:
     factory.check(name)
     with open_database(settings) as database:
         meter = Meter(settings, database, factory, options, settings.tenant, "doctor")
-        with meter.port(Rule.model_construct(id="doctor"), lambda: (10, 16)) as port:
+        with meter.port(Rule.model_construct(id="doctor", title="", checks=()), lambda: (10, 16)) as port:
             try:
                 port(ModelRequest(name, (Message("user", "Say OK."),), max_output_tokens=16))
             except ModelError as error:

@@ -89,15 +89,16 @@ def load_settings(config: Path | None = None, **flags: object) -> Settings:
     """Flags that are None were not given."""
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     try:
-        values = EnvSettingsSource(Settings)() | given
+        values: dict[str, Any] = EnvSettingsSource(Settings)() | given
     except SettingsError as error:
         raise UsageError(f"A REPOJUDGE_* variable must hold JSON: {error}.") from None
     home = Path(values.get("home") or platformdirs.user_data_path("repojudge")).expanduser()
     named = config or values.get("config")
     path = Path(named).expanduser() if named else home / "config.yaml"
     from_file = _read_file(path) if named or path.is_file() else {}
+    values = from_file | values | {"config": path if named else None}
     try:
-        return Settings(**(from_file | values | {"config": path if named else None}))
+        return Settings(**values)
     except ValidationError as error:
         raise UsageError(_explain(error, given, path)) from None
 

@@ -16,7 +16,7 @@ def stored_result(connection: Connection, tenant: str, name: str) -> EvaluationR
     evaluation = get_evaluation(connection, name.strip().lower(), tenant)
     if evaluation and evaluation.state != "finished":
         raise UsageError(f"Evaluation {name} has not ended. Wait for it, or run `repojudge resume {name}`.")
-    return evaluation and load_result(connection, evaluation)
+    return load_result(connection, evaluation) if evaluation else None
 
 
 def result_in_file(path: Path) -> EvaluationResult:

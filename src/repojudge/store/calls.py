@@ -88,7 +88,7 @@ def settle(
     """Swaps the reservation for the real charge, and returns the totals. A dead process's reservation stands."""
     totals = spent(connection, budgets)
     this = model_calls.c.id == call_id
-    before = connection.execute(select(model_calls.c["charged_tokens", "charged_cost"]).where(this)).one()
+    before = connection.execute(select(*model_calls.c["charged_tokens", "charged_cost"]).where(this)).one()
     difference = Charge(charge.tokens - before.charged_tokens, charge.cost - before.charged_cost)
     _add(connection, budgets, difference)
     charged = {"charged_tokens": charge.tokens, "charged_cost": charge.cost}

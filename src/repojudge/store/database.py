@@ -48,12 +48,6 @@ class Database:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self._sqlite else _FREE_LOCKS_OF_FROZEN_WORKERS)
             yield connection
 
-    @tenacity.retry(
-        retry=tenacity.retry_if_exception_type(DatabaseUnavailable),
-        stop=tenacity.stop_after_delay(DATABASE_OUTAGE_SECONDS),
-        wait=tenacity.wait_random_exponential(0.1, max=2),
-        reraise=True,
-    )
     def run(
         self,
         work: Callable[Concatenate[Connection, Arguments], Value],
@@ -62,8 +56,17 @@ class Database:
         **kwargs: Arguments.kwargs,
     ) -> Value:
         """A write that outlasts a restart of the server. `work` may run twice, so it must be idempotent."""
-        with self.write() as connection:
-            return work(connection, *args, **kwargs)
+
+        def attempt() -> Value:
+            with self.write() as connection:
+                return work(connection, *args, **kwargs)
+
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(DatabaseUnavailable),
+            stop=tenacity.stop_after_delay(DATABASE_OUTAGE_SECONDS),
+            wait=tenacity.wait_random_exponential(0.1, max=2),
+            reraise=True,
+        )(attempt)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -111,7 +111,7 @@ def _fenced(held: Claim) -> ColumnElement[bool]:
 
 def _release_lost(connection: Connection, *conditions: ColumnElement[bool]) -> int:
     columns = rule_runs.c["evaluation_id", "rule_id", "attempts", "owner", "lease_expires_at"]
-    running = connection.execute(select(columns).where(rule_runs.c.state == "running", *conditions)).all()
+    running = connection.execute(select(*columns).where(rule_runs.c.state == "running", *conditions)).all()
     lost = [run for run in running if run.lease_expires_at < now() or has_died(run.owner)]
     for run in lost:
         held = Claim(run.evaluation_id, run.rule_id, run.attempts)
