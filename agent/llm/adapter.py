@@ -20,6 +20,7 @@ from repojudge.settings.options import Price
 
 CONNECT_SECONDS = 10
 NO_KEY = "none"
+_COSTS = ("input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost")
 
 litellm.suppress_debug_info = True
 litellm.telemetry = False
@@ -57,8 +58,8 @@ class LitellmAdapter:
 
     def check(self, model: str) -> None:
         route, provider = _route(model, self._api_base)
-        missing = _missing_keys(route)
-        if missing and not self._api_base and not os.environ.get(f"{provider.upper()}_API_BASE"):
+        addressed = self._api_base or any(os.environ.get(provider.upper() + end) for end in ("_API_BASE", "_BASE_URL"))
+        if not addressed and (missing := _missing_keys(route)):
             raise UsageError(f"The model {model} needs a key: set {' or '.join(missing)}, or give --api-base.")
 
     def best_level(self, model: str) -> OutputLevel:
@@ -76,19 +77,16 @@ class LitellmAdapter:
     def _connection(self, model: str) -> dict[str, Any]:
         route, provider = _route(model, self._api_base)
         # A local server needs no key, but client libraries refuse to start without one.
-        keyless = _missing_keys(route) and not os.environ.get(f"{provider.upper()}_API_KEY")
+        keyless = (self._api_base or provider == "openai") and _missing_keys(route)
+        # Only the OpenAI route takes a separate limit on connecting.
+        timeout = httpx.Timeout(self._timeout_s, connect=min(CONNECT_SECONDS, self._timeout_s))
         return {
             "model": route,
             "api_base": self._api_base,
             "api_key": NO_KEY if keyless else None,
-            "timeout": httpx.Timeout(self._timeout_s, connect=min(CONNECT_SECONDS, self._timeout_s))
-            if provider == "openai"
-            else self._timeout_s,
+            "timeout": timeout if provider == "openai" else self._timeout_s,
             "max_retries": 0,
         }
-
-
-_COSTS = ("input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost")
 
 
 def _for_chat(model: str) -> str:

@@ -3,6 +3,9 @@
 After a run of failures the breaker opens: a few calls go on as trials and the rest wait, losing no attempt. Any
 answer closes it. Only when several rules have used up their attempts, and nothing is still under way, is the provider
 taken for dead. So neither random failures nor one rule's bad request can stop the other rules.
+
+A rate limit also narrows how many calls go at once, and answers widen that again. Otherwise every rule would retry in
+the same instant, and use up its attempts on a provider that is merely busy.
 """
 
 import threading
@@ -15,6 +18,8 @@ from repojudge.agent.llm.port import ModelError
 OPEN_AFTER_FAILURES = 8
 TRIAL_RULES = 3
 POLL_S = 0.2
+NARROWEST = 2
+WIDER_PER_ANSWER = 0.25
 
 
 def wait(seconds: float, interrupt: Callable[[], None]) -> None:
@@ -28,6 +33,7 @@ class Breaker:
     def __init__(self, health: Health, concurrency: int) -> None:
         self._health = health
         self._concurrency = concurrency
+        self._width = float(concurrency)
         self._changed = threading.Condition()
         self._under_way = 0
         self._trials: dict[object, object] = {}
@@ -42,9 +48,13 @@ class Breaker:
         self._health.succeeded()
         with self._changed:
             self._gave_up.clear()
+            self._width = min(self._concurrency, self._width + WIDER_PER_ANSWER)
 
     def failed(self, pause_s: float) -> None:
         self._health.failed(pause_s)
+        if pause_s:
+            with self._changed:
+                self._width = min(self._width, max(NARROWEST, self._under_way - 1, self._width / 2))
 
     def release(self) -> None:
         """An attempt has ended."""
@@ -63,7 +73,7 @@ class Breaker:
     def _admit(self, rule: object, call: object) -> bool:
         failures, pause_s = self._health.read()
         with self._changed:
-            if not pause_s and self._under_way < self._concurrency and self._may_go(rule, call, failures):
+            if not pause_s and self._under_way + 1 <= self._width and self._may_go(rule, call, failures):
                 self._under_way += 1
                 return True
             self._changed.wait(min(pause_s or POLL_S, POLL_S))

@@ -66,7 +66,7 @@ _LIBRARY_PREFIX = re.compile(r"^(?:(?:litellm\.)?\w+(?:Error|Exception|Timeout)\
 
 def describe(kind: ErrorKind, model: str, detail: str = "") -> str:
     policy = POLICIES[kind]
-    detail = " ".join(mask(detail).split())[:DETAIL_CHARS].rstrip(".")
+    detail = " ".join(mask(detail.replace("\0", "")).split())[:DETAIL_CHARS].rstrip(".")
     return f"The model {model} {policy.cause}{': ' if detail else ''}{detail}. {policy.advice}"
 
 

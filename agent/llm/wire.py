@@ -43,7 +43,7 @@ def arguments(request: ModelRequest, declared: Mapping[str, Any], *, mark_cache:
 
 def reply(request: ModelRequest, provider: str, response: Mapping[str, Any]) -> ModelReply:
     """Raises ModelError for an answer that was cut short or refused."""
-    choice = next(iter(response.get("choices") or ()), {})
+    choice: Mapping[str, Any] = next(iter(response.get("choices") or ()), {})
     message = choice.get("message") or {}
     calls = tuple(
         ToolCall(
@@ -53,6 +53,7 @@ def reply(request: ModelRequest, provider: str, response: Mapping[str, Any]) -> 
             provider_state=_state(call, _CALL_STATE),
         )
         for number, call in enumerate(message.get("tool_calls") or ())
+        if call.get("function")
     )
     state = _state(message, _MESSAGE_STATE) if calls else ""
     answer = ModelReply(
@@ -64,7 +65,7 @@ def reply(request: ModelRequest, provider: str, response: Mapping[str, Any]) -> 
         model=request.model,
     )
     refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
-    if kind := "refused" if refusal else _UNUSABLE.get(choice.get("finish_reason")):
+    if kind := "refused" if refusal else _UNUSABLE.get(choice.get("finish_reason", "")):
         raise ModelError(kind, describe(kind, request.model, refusal or ""), reply=answer)
     return answer
 
@@ -107,9 +108,9 @@ def _state(source: Mapping[str, Any], names: tuple[str, ...]) -> str:
     return json.dumps(kept) if kept else ""
 
 
-def _masked(text: str) -> str:
+def _masked(said: object) -> str:
     """JSON is masked string by string, so that it stays JSON."""
-    text = text.encode(errors="replace").decode()
+    text = (said if isinstance(said, str) else json.dumps(said)).encode(errors="replace").decode()
     masked = mask(text)
     if masked == text or _parsed(text) is None:
         return masked

@@ -2,11 +2,21 @@
 
 import json
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from repojudge.agent.assignment import Assignment
-from repojudge.agent.prompts.excerpts import Span, beside, excerpts, is_long_source, repository_map, surrounding
+from repojudge.agent.prompts.excerpts import (
+    CUT,
+    Span,
+    beside,
+    excerpts,
+    is_long_source,
+    repository_map,
+    surrounding,
+    whole_file,
+)
 from repojudge.agent.prompts.versions import Templates, load_templates
 from repojudge.agent.tools.registry import ToolContext
 from repojudge.results import Evidence, RuleResult
@@ -66,7 +76,6 @@ class Prompt:
         self, quoted: Sequence[Evidence], spans: Sequence[Span], share: float, *, with_map: bool
     ) -> dict[str, object]:
         snapshot, leads = self.tools.snapshot, self.assignment.leads
-        room = SINGLE_FILE_CHARS if len(snapshot.files) == 1 else EXCERPT_CHARS
         places = [f"Lead {name} at {lead.path}:{lead.start_line} {lead.note}" for name, lead in leads.items()]
         places += [
             f"{start.path}:{start.start_line} {start.note}" if start in quoted else self._named(start)
@@ -79,7 +88,7 @@ class Prompt:
             "has_leads": bool(leads),
             "summaries": {check: opening.summary for check, opening in self.assignment.openings.items()},
             "places": "\n".join(dict.fromkeys(map(str.strip, places))),
-            "code": excerpts(snapshot, spans, int(room * share)),
+            "code": self._code(spans, share),
             "map": repository_map(snapshot) if with_map and not leads else "",
             "predecessors": "\n".join(
                 _outline(result, in_full=not leads or name in self.rule.needs)
@@ -102,10 +111,16 @@ class Prompt:
         return f"{start.path}{f', in {function.label}' if function else ''}: {start.note}".removesuffix(": ")
 
     def _spans(self, quoted: Sequence[Evidence]) -> list[Span]:
-        files, leads = self.tools.snapshot.files, self.assignment.leads.values()
-        if len(files) == 1 and not leads:
-            return [Span(path, 1, file.size) for path, file in files.items()]
-        return [span for place in (*leads, *quoted) for span in surrounding(self.tools, place)]
+        return [span for place in (*self.assignment.leads.values(), *quoted) for span in surrounding(self.tools, place)]
+
+    def _code(self, spans: Sequence[Span], share: float) -> str:
+        snapshot, leads = self.tools.snapshot, self.assignment.leads.values()
+        if len(snapshot.files) == 1 and not leads:
+            return whole_file(snapshot, next(iter(snapshot.files)), int(SINGLE_FILE_CHARS * share))
+        code = excerpts(snapshot, spans, int(EXCERPT_CHARS * share))
+        if leads and code.endswith(CUT):  # no lead may be judged unseen
+            return excerpts(snapshot, [beside(lead, int(4 * share)) for lead in leads], sys.maxsize)
+        return code
 
     def _searched(self) -> list[Span]:
         """The search that a model without tools would have begun with."""

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from repojudge.agent.tools.output import fitting, numbered
 from repojudge.agent.tools.registry import ToolContext
@@ -14,6 +14,9 @@ WHOLE_FUNCTION_LINES = 60
 NEARBY_LINES = 12
 MAP_FOLDERS = 40
 MAP_FILES = 30
+CUT = "[More lines were left out.]"
+
+_maps: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
 
 
 class Span(NamedTuple):
@@ -43,6 +46,12 @@ def surrounding(tools: ToolContext, place: Evidence) -> list[Span]:
     return [Span(place.path, function.line, function.name_line + 2), beside(place, NEARBY_LINES)]
 
 
+def whole_file(snapshot: Snapshot, path: str, room: int) -> str:
+    """Long lines are kept, since in a document each is a paragraph."""
+    text = "\n".join(f"{number}: {line}" for number, line in enumerate(snapshot.lines(path)[:room], 1))
+    return "\n".join([path, text[:room], *([CUT] if len(text) > room else [])])
+
+
 def excerpts(snapshot: Snapshot, spans: Iterable[Span], room: int) -> str:
     """Each file once, with numbered lines, in about `room` characters."""
     wanted: dict[str, set[int]] = defaultdict(set)
@@ -54,14 +63,19 @@ def excerpts(snapshot: Snapshot, spans: Iterable[Span], room: int) -> str:
         lines = snapshot.lines(path)
         rows = (numbered(number, lines[number - 1]) for number in sorted(numbers))
         shown, cut = fitting(rows, room=max(room // (len(wanted) - done), 100))
-        parts.append("\n".join([path, *shown, *(["[More lines were left out.]"] if cut else [])]))
+        parts.append("\n".join([path, *shown, *([CUT] if cut else [])]))
         room -= len(parts[-1])
     return "\n\n".join(parts)
 
 
-@lru_cache(maxsize=1)
 def repository_map(snapshot: Snapshot) -> str:
     """Folders with what they hold, as deep as fits, and the documents and configuration at the top."""
+    if snapshot not in _maps:
+        _maps[snapshot] = _drawn(snapshot)
+    return _maps[snapshot]
+
+
+def _drawn(snapshot: Snapshot) -> str:
     files = snapshot.select("source", "test", "docs", "config", "example")
     contents = {(file.path.rpartition("/")[0], file.language if file.kind == "source" else file.kind) for file in files}
     for depth in (3, 2, 1):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from repojudge.agent.contract import AgentEvaluationRequest, AgentVerdict
-from repojudge.agent.llm.failures import describe
+from repojudge.agent.llm.failures import POLICIES, describe
 from repojudge.agent.llm.port import Message, ModelError, ModelPort, ModelRequest, OutputLevel, ToolSchema
 from repojudge.agent.verdict import schema
-from repojudge.agent.verdict.parse import Unusable, read_answer
+from repojudge.agent.verdict.parse import PROBLEMS_TOLD, Unusable, read_answer
 from repojudge.agent.verdict.proof import Proof
 from repojudge.results.trace import Trace, TraceEvent
 
@@ -42,13 +42,19 @@ class Extraction:
     def run(self) -> AgentVerdict:
         """Raises ModelError, or Halted."""
         proof = self._prove(self._valid_answer())
-        if proof.problems:
-            try:
-                proof = self._prove(self._ask(proof.problems))
-            except (Unusable, ModelError) as error:
-                if isinstance(error, ModelError) and error.reply is None and error.kind != "context_overflow":
-                    raise
-        return proof.verdict
+        repaired = self._repair(proof.problems) if proof.problems else None
+        return repaired if repaired and not repaired.has_error else proof.verdict
+
+    def _repair(self, problems: Sequence[str]) -> AgentVerdict | None:
+        """The one chance to mend the evidence."""
+        try:
+            return self._prove(self._ask(problems[:PROBLEMS_TOLD])).verdict
+        except Unusable:
+            return None
+        except ModelError as error:
+            if POLICIES[error.kind].action != "rephrase":
+                raise
+            return None
 
     def _valid_answer(self) -> schema.Answer:
         problems: Sequence[str] = ()

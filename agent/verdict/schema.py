@@ -34,7 +34,7 @@ def _listed(value: object) -> object:
 
 
 Word = BeforeValidator(_word)
-Prose = Annotated[str, AfterValidator(lambda text: mask(text)[:REASONING_CHARS])]
+Prose = Annotated[str, AfterValidator(lambda text: mask(text.replace("\0", ""))[:REASONING_CHARS])]
 
 
 class Part(BaseModel):

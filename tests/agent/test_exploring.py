@@ -162,8 +162,9 @@ def test_a_rule_sees_its_predecessors_outcomes_and_fields(judge, provider):
 
 
 def test_a_single_file_is_shown_whole(judge, provider):
-    judge(files={"message.txt": "Hello,\nmy invoice is wrong.\n"})
-    assert all("2: my invoice is wrong." in request.text for request in provider.requests)
+    paragraph = "I have waited a long time. " * 50 + "My invoice is wrong."
+    judge(files={"message.txt": f"Hello,\n{paragraph}\n"})
+    assert all(f"2: {paragraph}" in request.text for request in provider.requests)
 
 
 def test_each_call_and_tool_is_traced(judge, provider):

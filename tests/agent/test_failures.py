@@ -192,3 +192,40 @@ def test_embeddings_come_back_in_the_order_asked(provider):
     usage = {"prompt_tokens": 2, "total_tokens": 2}
     provider.script = lambda request: Reply(body={"object": "list", "data": vectors, "model": "e", "usage": usage})
     assert factory(provider).embed("openai/e", ["a", "b"]) == [[0.0], [1.0]]
+
+
+def test_rules_slow_down_to_what_a_busy_provider_takes(judge, provider):
+    def script(request):
+        busy = sum(other.answered is None for other in list(provider.requests)) > 4
+        return error(429) if busy else answer(request).after(0.1)
+
+    provider.script = script
+    results = judge.many(FORTY[:24])
+    assert Counter(result.status for result in results)["pass"] >= 22
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {},
+        [],
+        {"choices": []},
+        {"error": {"message": "Sent with status 200."}},
+        {"choices": [{"message": None}]},
+        {"choices": [{"message": {"content": [{"type": "text", "text": "Hm."}]}}]},
+        {"choices": [{"message": {"content": '\ud800 {"checks": {"\\ud800\\u0000": {"status": "\\ud800"}}}'}}]},
+        {"choices": [{"message": {"tool_calls": [{"function": {"name": None, "arguments": {"a": 1}}}]}}]},
+        {
+            "choices": [
+                {"message": {"tool_calls": [{"id": "c", "type": "custom", "custom": {"name": "x", "input": ""}}]}}
+            ]
+        },
+    ],
+)
+def test_a_reply_of_any_shape_is_an_error_and_no_crash(judge, provider, body):
+    judge.remember()
+    provider.script = lambda request: Reply(body=body)
+    result = judge(pass_={"max_turns": 2})
+
+    assert result.status == "error"
+    assert "\\u0000" not in result.model_dump_json()

@@ -113,3 +113,9 @@ def test_a_second_opinion_that_cannot_be_had_is_an_error(judge, provider):
     provider.script = lambda request: Reply("Hm.") if request.model == "other" else answer(request, "fail")
     check = judge(rule(second_opinion=True), second_opinion_model="openai/other").checks[0]
     assert (check.status, check.error_kind) == ("error", "malformed")
+
+
+def test_every_lead_is_shown_even_when_the_functions_do_not_fit(judge, provider):
+    body = "    padding = 'a line that is here only to take up some room in the prompt'\n" * 50
+    judge(WITH_LEADS, {"a.py": "".join(f"def f{n}():\n{body}    eval(v{n})\n" for n in range(10))})
+    assert all(f"eval(v{n})" in request.text for request in provider.requests for n in range(10))

@@ -23,6 +23,8 @@ VERDICT = {
 SIGNATURE = "c2lnbmVkIHRob3VnaHQ="
 NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
+pytestmark = pytest.mark.filterwarnings("ignore:Items? .* on TypedDict class")
+
 
 @pytest.fixture(autouse=True)
 def only_our_server(provider, monkeypatch):

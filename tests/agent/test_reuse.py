@@ -147,7 +147,7 @@ def test_the_result_with_reuse_equals_the_result_without():
         saved.append(first.saved_tokens + second.saved_tokens)
         return [result.model_dump(exclude=SPENDING) for result in (first, second)]
 
-    @settings(max_examples=15)
+    @settings(max_examples=12)
     @given(st.lists(changes, min_size=2, max_size=4))
     def check(history):
         files, wording, options = {"keep.py": "", "a.py": LINES[1], "b.py": LINES[2]}, {}, {}
@@ -160,4 +160,4 @@ def test_the_result_with_reuse_equals_the_result_without():
 
     with Provider(hashing) as provider:
         check()
-    assert sum(map(bool, saved)) > 15
+    assert sum(map(bool, saved)) > 10

@@ -243,3 +243,8 @@ def test_a_bad_prompt_version_is_a_usage_error(tmp_path, template, message):
         (tmp_path / "system.md").write_text(template)
     with pytest.raises(UsageError, match=message):
         load_templates(str(tmp_path))
+
+
+def test_a_repair_that_makes_things_worse_is_ignored(judge, provider):
+    provider.script = lambda r: answer(r, "fail", evidence=[INVENTED] if "is not there" in r.text else [INVENTED, TRUE])
+    assert places(judge().checks[0]) == [("app/orders.py", 2, 2)]
