@@ -63,7 +63,8 @@ class Declarations:
 
     @cached_property
     def _names(self) -> frozenset[str]:
-        declared = [each.name for manifest in self.manifests for each in (manifest, *manifest.dependencies)]
+        declared = [each.name for manifest in self.manifests for each in manifest.dependencies]
+        declared += [manifest.name for manifest in self.manifests]
         return frozenset(normal_name(self.ecosystem, name) for name in declared if name)
 
     @cached_property

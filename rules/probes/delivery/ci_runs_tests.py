@@ -16,7 +16,7 @@ _RUNNER = re.compile(
     r"|(mvnw?|gradlew?)(\.\w+)? (\S+ ){0,20}\S*(test|verify|install|package|check|build|deploy))( |$)"
 )
 _NOT_A_RUN = re.compile(
-    r"(echo|printf|cd|cp|mv|rm|mkdir|cat|export|\[+|test|uses|language) |(?!.*(mvn|gradle)).*\b(install|add|require)\b"
+    r"(echo|printf|cd|cp|mv|rm|mkdir|cat|export|\[+|test|uses|language) |(?!.*(mvn|gradle)).* (install|add|require) "
     r"|.*(-DskipTests(?!=false)|maven\.test\.skip|(-x|--exclude-task) test|--collect-only|--version)"
 )
 # What these start is written elsewhere, or in a program that we do not follow.

@@ -26,8 +26,9 @@ _ROOT_BASE = re.compile(
     r"|(gcr\.io/distroless|mcr\.microsoft\.com/dotnet|ghcr\.io/astral-sh|nvidia|oven)/.*"
 )
 _DROPS_ROOT = re.compile(r"\b(gosu|su-exec|setpriv|runuser|s6-setuidgid|chpst)\b")
+_SCRIPT_NAME = re.compile(r"[\w.-]*(?:\.sh|entrypoint)\b")
 _NEVER_DEPLOYED = re.compile(
-    r"(^|/)\.(devcontainer|github|clusterfuzzlite|gitpod|ci|circleci)\b|[._/-](dev|test|ci|build(er)?)\b"
+    r"(^|/)\.(devcontainer|github|clusterfuzzlite|gitpod|ci|circleci)\b|^docs?/|[._/-](dev|test|ci|build(er)?)\b"
 )
 _SECRET_NAME = re.compile(
     r"(password|passwd|secret|token|api_?key|private_?key|access_?key|secret_?key)$", re.IGNORECASE
@@ -88,15 +89,13 @@ def _deployed(context: ProbeContext) -> list[tuple[Dockerfile, Stage]]:
 
 def _drops_root(context: ProbeContext, final: Stage) -> bool:
     """An entry point may start as root to fix a volume's owner, then switch user."""
-    starts = [step for stage in final.lineage() for step in stage.instructions if step.keyword in ("ENTRYPOINT", "CMD")]
-    names = {
-        posixpath.basename(word)
-        for step in starts
-        for word in re.findall(r"[\w./-]*(?:\.sh|entrypoint)\b", step.value[:500])
-    }
+    steps = [step for stage in final.lineage() for step in stage.instructions]
+    starts = [step.value for step in steps if step.keyword in ("ENTRYPOINT", "CMD")]
+    # The script is often renamed as it is copied in.
+    copied = [step.value for step in steps if step.keyword in ("COPY", "ADD")] if starts else []
+    names = {name for value in (*starts, *copied) for name in _SCRIPT_NAME.findall(value[:500])}
     scripts = named(context, f"(.*/)?({'|'.join(map(re.escape, names))})") if names else []
-    texts = [*(step.value for step in starts), *map(context.snapshot.text, scripts)]
-    return any(map(_DROPS_ROOT.search, texts))
+    return any(map(_DROPS_ROOT.search, [*starts, *map(context.snapshot.text, scripts)]))
 
 
 @probe

@@ -131,7 +131,8 @@ def _injections(context: ProbeContext, step: Node, tainted: set[str]) -> Iterato
 
 @probe
 def script_injection(context: ProbeContext) -> Observation:
-    places, steps = [], 0
+    places: list[Place] = []
+    steps = 0
     for workflow in workflows(context).readable:
         everywhere = _tainted(workflow.root)
         for job in workflow.jobs:

@@ -17,7 +17,7 @@ _MADE_FOR_TESTS = re.compile(
 _NOTES = re.compile(r"(?!.*(docs?/|readme|changes|changelog)).*\.txt", re.IGNORECASE)
 _KEY_STORE = r"(?!.*(debug|trust)).*\.(p12|pfx|jks|keystore|kdbx)"
 _SECRET_NAME = re.compile(r"(passw(or)?d|secret(_?key)?|api_?key)\Z", re.IGNORECASE)
-_LABEL = re.compile(r"(?i:pass.?word.|.pass.?word)|[\s{}<>$%*/:._]|[a-z][A-Z]|^-")
+_LABEL = re.compile(r"(?i:pass.?word.|.pass.?word)|[\s{}<>$%*/:._]|[a-z][A-Z]|^-|REDACTED")
 
 
 def _is_production(context: ProbeContext, hit: SecretHit) -> bool:
@@ -51,9 +51,7 @@ def _doubtful_hits(context: ProbeContext) -> Iterator[Place]:
             if hit.certainty == "likely" and kind != "generated":
                 yield Place(hit.path, hit.line, note=hit.kind, rank=3)
         # A password or a key in a test was nearly always made for it. A provider's token is worth a look anywhere.
-        elif hit.certainty == "certain" and not (
-            kind in ("test", "example") and hit.kind.endswith(("private key", "file"))
-        ):
+        elif hit.certainty == "certain" and (kind == "docs" or not hit.kind.endswith(("private key", ".env file"))):
             yield Place(hit.path, hit.line, note=hit.kind, rank=2)
 
 

@@ -27,7 +27,7 @@ _DUMPS = {
 }
 _BUNDLE_FOLDER = re.compile(r"(.*?/)??(dist|build)/")
 _MEANT_TO_BE_THERE = re.compile(r"(gradle|maven)-wrapper\.jar$|(^|/)(\.yarn|vendor|third[-_]?party)/")
-_FIXTURE = re.compile(r"(^|/)(\w*tests?|__tests__|testdata|spec|e2e|_*fixtures_*|examples?|samples?|demos?|docs?)/")
+_FIXTURE = re.compile(r"(^|/)_*(tests?|test[-_]?data|spec|e2e|fixtures?|examples?|samples?|demos?|docs?)_*/")
 _SQL_DUMP = re.compile(r"^-- (PostgreSQL database|MySQL|MariaDB|phpMyAdmin SQL) dump", re.IGNORECASE | re.MULTILINE)
 _CONFLICT = re.compile(r"^<{7} .*$", re.MULTILINE)
 _IGNORE_FILE = r"\.(git|hg|bzr|p4)ignore"

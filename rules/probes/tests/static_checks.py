@@ -32,9 +32,7 @@ _LINTERS = {
     ),
     "javascript": _JAVASCRIPT,
     "typescript": _JAVASCRIPT,
-    "go": _Tools(
-        r"golangci|staticcheck|revive|golint|(go|\$\(GO\)) vet", r"\.golangci\.\w+|staticcheck\.conf|\.?revive\.toml"
-    ),
+    "go": _Tools(r"golangci|staticcheck|revive|golint|go vet", r"\.golangci\.\w+|staticcheck\.conf|\.?revive\.toml"),
     "java": _Tools(
         r"checkstyle|pmd|spotbugs|findbugs|error_?prone|sonar(qube)?", r"(checkstyle|pmd|spotbugs|findbugs)[\w-]*\.xml"
     ),
@@ -51,6 +49,10 @@ _TYPE_CHECKERS = {
     "typescript": _Tools(r"tsc|tsconfig|deno check", r"tsconfig[\w.-]*\.json|deno\.jsonc?"),
     "php": _PHP_ANALYSERS,
 }
+_TASK_FILES = (
+    r"\.pre-commit-config\.ya?ml|(tox|hatch)\.(ini|toml)|(noxfile|tasks)\.py|magefile\.go|(\.?lefthook|taskfile)\.ya?ml"
+    r"|(grunt|gulp)file\.js|scripts?/(lint|check)[^/]*"
+)
 _INSTALLS = re.compile(r"echo |.*\b(pip3?|npm|go|composer|uv|yarn|pnpm) (\S+ ){0,3}(install|add|require|get|i)\b")
 _SILENCER = re.compile(
     r"(ruff|flake8): *noqa\s*$|mypy: *ignore-errors|pylint: *(skip-file|disable=all)|@ts-nocheck"
@@ -68,10 +70,7 @@ def _mentions(context: ProbeContext) -> list[tuple[str, Place]]:
     ]
     lines = [(command.text, command.path, command.line) for command in ci_commands(context)]
     lines += [(line.text, line.path, line.number) for task in tasks(context).values() for line in task]
-    for path in named(
-        context,
-        r"\.pre-commit-config\.ya?ml|(tox|hatch)\.(ini|toml)|noxfile\.py|\.?lefthook\.yml|scripts/(lint|check)[^/]*",
-    ):
+    for path in named(context, _TASK_FILES):
         lines += [(line.partition("#")[0], path, number) for number, line in enumerate(context.snapshot.lines(path), 1)]
     kept = [(text[:500], path, number) for text, path, number in lines if is_own(context, path) and "repo:" not in text]
     return mentions + [(text, Place(path, number)) for text, path, number in kept if not _INSTALLS.match(text)]

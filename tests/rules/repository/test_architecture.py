@@ -79,7 +79,8 @@ def test_one_line_said_many_times_is_no_copy(check):
         ("a.go", "package a\nvar rows []string\nfunc F(row string) {\n\trows = append(rows, row) }"),
         (
             "A.java",
-            "class A {\n  static List<String> rows = new ArrayList<>();\n  void f(String row) {\n    rows.add(row); } }",
+            "class A {\n  static List<String> rows = new ArrayList<>();\n  void f(String row) {\n    "
+            "rows.add(row); } }",
         ),
         (
             "A.java",

@@ -77,6 +77,7 @@ def test_what_is_not_the_projects_dockerfile(check, path):
         ("FROM debian AS a\nUSER app\nFROM a", "pass"),
         ("FROM gcr.io/distroless/static:nonroot", "pass"),
         ('FROM debian\nENTRYPOINT ["/start.sh"]', "pass"),
+        ('FROM debian\nCOPY docker/start.sh /bin/run\nENTRYPOINT ["/bin/run"]', "pass"),
         ("FROM debian", "fail"),
         ("FROM scratch", "fail"),
         ("FROM debian\n# USER app", "fail"),

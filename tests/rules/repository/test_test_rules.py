@@ -138,3 +138,8 @@ def test_production_code_with_a_checking_name_is_no_assertion(check):
 def test_a_value_compared_with_itself_unless_equality_is_the_subject(check, path, text):
     assert check("test-assertions/no-always-true", {path: text % "adds"}).at == [f"{path}:2"]
     assert check("test-assertions/no-always-true", {path: text % "equality"}).status == "pass"
+
+
+def test_a_value_that_is_also_contrasted_with_another_may_equal_itself(check):
+    text = "def test_interface():\n    assert a != B()\n    assert a == a"
+    assert check("test-assertions/no-always-true", {"tests/test_a.py": text}).status == "pass"

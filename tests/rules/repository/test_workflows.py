@@ -183,7 +183,11 @@ def test_what_is_not_this_repositorys_ci(check, files):
     ("step", "others", "status"),
     [
         ("run: make ci", {"Makefile": "ci: lint unit\nlint:\n\truff check\nunit:\n\t@$(GO) test ./...\n"}, "pass"),
-        ("run: npm run ci", {"package.json": '{"scripts": {"ci": "nyc npm test", "test": "mocha"}}'}, "pass"),
+        (
+            "run: npm run ci",
+            {"package.json": '{"scripts": {"ci": "nyc npm test", "test": "mocha --require a"}}'},
+            "pass",
+        ),
         ("run: composer ci", {"composer.json": '{"scripts": {"ci": ["@unit"], "unit": "phpunit"}}'}, "pass"),
         ("run: bash ci/all.sh", {"ci/all.sh": "ci/all.sh\npytest\n"}, "pass"),
         ("run: tox -e py", {"tox.ini": "[testenv]\ncommands = pytest {posargs}\n"}, "pass"),
