@@ -124,7 +124,7 @@ def deferred_in_cycles(context: ProbeContext, edges: list[Edge]) -> Iterator[Pla
 
 def package_cycles(context: ProbeContext, edges: list[Edge]) -> Iterator[Place]:
     packages = {f.path: f.package for f in context.syntax.select("source") if f.language in LOADS_CLASSES_LAZILY}
-    between = [edge for edge in edges if edge.imported and packages.get(edge.source) and packages.get(edge.target)]
+    between = [edge for edge in edges if packages.get(edge.source) and packages.get(edge.target)]
     links = linked(between, packages.__getitem__)
     for cycle in cycles(links):
         nested = all(name.startswith(min(cycle, key=len)) for name in cycle)

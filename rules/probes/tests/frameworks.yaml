@@ -15,7 +15,7 @@ python:
   expects_error: .*\.(raises\w*|RaisesGroup|assertRaises\w*|assert_raises\w*|assertFormError)
   skip: pytest\.(mark\.)?skip|unittest\.(case\.)?(skip|SkipTest)|self\.skipTest
   ordering: pytest\.mark\.(order|dependency|run|incremental|first|last)
-  network: (requests|httpx)(\.(Session|Client|AsyncClient)\(\))?\.(get|post|put|patch|delete|head|request|stream)|.*\.(urlopen|urlretrieve)|socket\.(create_connection|gethostbyname|getaddrinfo)|smtplib\.SMTP\w*|http\.client\.HTTPS?Connection|ftplib\.FTP|(psycopg2?|asyncpg|websockets)\.connect|redis\.(Redis\.)?from_url|pymongo\.MongoClient
+  network: (requests|httpx|aiohttp)(\.(Session|Client|AsyncClient|ClientSession)\(\))?\.(get|post|put|patch|delete|head|request|stream)|.*\.(urlopen|urlretrieve)|socket\.(create_connection|gethostbyname|getaddrinfo)|smtplib\.SMTP\w*|http\.client\.HTTPS?Connection|ftplib\.FTP|(psycopg2?|asyncpg|websockets)\.connect|redis\.(Redis\.)?from_url|pymongo\.MongoClient
   fake_network: responses|respx|requests_mock|vcr|httpretty|pytest_httpx|aioresponses|pook
 javascript:
   test_call: (.*[./])?([fx]?it|x?test|specify|ava|tape|Scenario)(\.(only|skip|concurrent|sequential|serial|failing|fails|test|(each|for|skipIf|runIf)\(\)))*
@@ -39,6 +39,7 @@ go:
   falsehood: .*(assert|require)\.False
   equality: .*(assert|require)\.Equal
   expects_error: .*(assert|require|Require\(\)|suite)\.(Errorf?|ErrorIs|ErrorAs|ErrorContains|EqualError|Panics\w*)|errors\.(Is|As)|recover|.*\.(HaveOccurred|MatchError)
+  sleep: time\.After
   skip: (t|b|tb|s\.T\(\))\.(Skip|SkipNow)
   network: net/http\.(Get|Post|PostForm|Head|DefaultClient\.\w+)|net\.(Dial\w*|Lookup\w+)|crypto/tls\.Dial|database/sql\.Open|net/smtp\.\w+
   fake_network: .*/(httpmock|gock|go-vcr).*

@@ -109,7 +109,8 @@ def runner_settings(context: ProbeContext) -> list[Setting]:
 
 def spellings(glob: str) -> list[str]:
     """The glob in gitignore's syntax, which has no `{a,b}` or `?(a|b)`."""
-    pending, plain = [glob.removeprefix("<rootDir>").removeprefix("./").strip("/")], []
+    pending = [glob.removeprefix("<rootDir>").removeprefix("./").strip("/")]
+    plain: list[str] = []
     while pending and len(plain) < MOST_SPELLINGS:
         current = pending.pop()
         if match := CHOICE.search(current):

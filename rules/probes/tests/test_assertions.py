@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from repojudge.results.verdict import count
 from repojudge.rules.imports import import_graph
@@ -32,6 +32,7 @@ SELF_COMPARISON = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 ABOUT_EQUALITY = re.compile(r"(?i)equa|(\b|_)(eq|ne)(\b|_)|compar|hash|identi|reflex|itself|same")
+INEQUALITY = re.compile(r"!=|(?i:not_?\.?(to)?equal)")
 ALWAYS_TRUE = "It is true whatever the code does."
 IMPORT_DEPTH = 2
 DECLARED_SMOKE_TEST = re.compile(
@@ -100,14 +101,14 @@ def self_comparisons(context: ProbeContext, file: FileFacts) -> Iterator[Place]:
     for match in SELF_COMPARISON.finditer(text):
         line, position = line + text.count("\n", position, match.start()), match.start()
         name, case = match[match.lastindex or 0], case_at(context, file.path, line)
-        if case and line in starts and not is_about_equality(case, name):
+        if case and line in starts and not is_about_equality(case, name, context.snapshot.lines(file.path)):
             yield Place(file.path, line, note=f"It compares `{name}` with itself.")
 
 
-def is_about_equality(case: Case, name: str) -> bool:
-    calls = between(case.file.calls, case.function.line, case.function.end_line)
-    words = (case.function.owner, case.label, *(call.name for call in calls if "NotEqual" in call.name))
-    return name.lower() in ("true", "false") or any(map(ABOUT_EQUALITY.search, words))
+def is_about_equality(case: Case, name: str, lines: Sequence[str]) -> bool:
+    body = lines[case.function.line - 1 : case.function.end_line]
+    contrasts = any(name in line and INEQUALITY.search(line) for line in body)
+    return name in ("true", "false") or contrasts or bool(ABOUT_EQUALITY.search(f"{case.function.owner} {case.label}"))
 
 
 def always_true_in(context: ProbeContext, file: FileFacts) -> Iterator[Place]:

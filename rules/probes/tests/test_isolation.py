@@ -88,7 +88,8 @@ def sleeps(context: ProbeContext) -> Observation:
         for call in () if calls_meaning(file, "fake_clock") else calls_meaning(file, "sleep"):
             length = duration(call)
             timer = call.name == "setTimeout" and [value.kind for value in call.arguments] == ["function"]
-            if length and length.text != "0" and length.kind != "string" and not timer:
+            deadline = call.name == "After" and "branch" in call.within  # one case of a Go select
+            if not deadline and length and length.text != "0" and length.kind != "string" and not timer:
                 own_body = (case := case_at(context, file.path, call.line)) and case.function is file.function_at(
                     call.function
                 )
@@ -97,6 +98,11 @@ def sleeps(context: ProbeContext) -> Observation:
                 )
 
     return in_tests(context, find, "Tests wait for a fixed time.", "No fixed wait")
+
+
+def opens_connection(file: FileFacts, call: Call) -> bool:
+    means = meaning(file.language, "network")
+    return means(call.callee) or (bool(call.receiver_type) and means(f"{call.receiver_type}().{call.name}"))
 
 
 def real_host(call: Call) -> str | None:
@@ -115,7 +121,7 @@ def real_host(call: Call) -> str | None:
 def real_hosts(context: ProbeContext) -> Observation:
     def find(file: FileFacts) -> Iterator[Place]:
         if not any(meaning(file.language, "fake_network")(item.module) for item in file.imports):
-            for call in calls_meaning(file, "network"):
+            for call in filter(lambda call: opens_connection(file, call), file.calls):
                 if host := real_host(call):
                     yield at(file, call, f"{call.callee} is given the host {host}.", rank="example." not in host)
 

@@ -108,6 +108,7 @@ def test_ways_to_expect_an_error(check, path, text):
         ("client.get('https://example.com/a')", 0),
         ("urllib.request.urlopen(f'https://example.com/{a}').read()", 1),
         ("reply = requests.get(BASE + '/a')", 1),
+        ("s = requests.Session(); s.get('https://example.com')", 1),
         ("smtplib.SMTP('mail.example.com')", 1),
     ],
 )

@@ -78,7 +78,8 @@ def test_a_receiver_has_its_declared_type_or_its_constructor(suffix, text, made_
         ("go", 'import "fmt"; func f(x string) { q := fmt.Sprintf("id = %s", x); run(q) }'),
         (
             "java",
-            'class A { void f(String x) { var b = new StringBuilder("id"); b.append(" = ").append(x); run(b.toString()); } }',
+            'class A { void f(String x) { var b = new StringBuilder("id"); b.append(" = ").append(x); '
+            "run(b.toString()); } }",
         ),
         ("php", 'function f($x) { $q = "id"; $q .= " = $x"; run($q); }'),
     ],
@@ -148,7 +149,8 @@ def test_a_call_knows_where_it_stands(suffix, text, use, within):
         ("java", "class A { void f(int a) { do { if (a > 1 || a < 0) {} else if (a == 1) {} } while (true); } }"),
         (
             "php",
-            "function f($a) { foreach ($a as $b) { if ($b) {} elseif ($a) {} } return match ($a) { 1 => 2, default => 3 }; }",
+            "function f($a) { foreach ($a as $b) { if ($b) {} elseif ($a) {} } return match ($a) { 1 "
+            "=> 2, default => 3 }; }",
         ),
     ],
 )
@@ -268,11 +270,13 @@ def test_a_file_with_a_syntax_error_is_listed_and_still_read(suffix, text):
         ("go", 'func F[T ~int | ~string](a T) { for range 3 {}; _ = ""; _ = `` }'),
         (
             "java",
-            'sealed interface A permits B {} record B(int c) { String f(A a) { return switch (a) { case B(int c) when c > 1 -> ""; default -> """\n"""; }; } }',
+            "sealed interface A permits B {} record B(int c) { String f(A a) { return switch (a) { "
+            'case B(int c) when c > 1 -> ""; default -> """\n"""; }; } }',
         ),
         (
             "php",
-            "enum A: string { case B = ''; } readonly class C { const int D = 1; public string $e { get => 'a'; } } $f = g(...);",
+            "enum A: string { case B = ''; } readonly class C { const int D = 1; public string $e { "
+            "get => 'a'; } } $f = g(...);",
         ),
     ],
 )
@@ -298,7 +302,10 @@ def test_deep_and_doubling_code_is_read(suffix, text, listed):
     assert bool(index.unparsed) is listed
 
 
-TOKENS = "a $b A ( ) [ ] { } , ; : . = += => -> := * & @ 1 'c' \" ` \n if else for try catch class function func def import use with new"
+TOKENS = (
+    "a $b A ( ) [ ] { } , ; : . = += => -> := * & @ 1 'c' \" ` \n "
+    "if else for try catch class function func def import use with new"
+)
 
 
 @given(st.lists(st.sampled_from(TOKENS.split(" ")), max_size=40))
@@ -311,3 +318,8 @@ def test_any_text_gives_facts_on_its_own_lines(tokens):
         assert all(
             1 <= fact.line <= text.count("\n") + 1 for fact in (*facts.calls, *facts.functions, *facts.assignments)
         )
+
+
+def test_the_innermost_function_encloses_a_line():
+    facts = facts_of("py", "@d\ndef f(key=lambda a: a):\n  def g():\n    a()\n  b()\nc()")
+    assert [getattr(facts.enclosing(line), "name", None) for line in (1, 4, 5, 6, 99)] == ["f", "g", "f", None, None]

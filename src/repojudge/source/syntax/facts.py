@@ -280,11 +280,11 @@ class FileFacts(Fact, frozen=True):
     blocks: tuple[Block, ...] = ()
     comments: tuple[Comment, ...] = ()
     texts: tuple[Text, ...] = ()
+    function_by_line: tuple[int, ...] = ()
 
     def function_at(self, index: int) -> Function | None:
         return None if index == MODULE else self.functions[index]
 
     def enclosing(self, line: int) -> Function | None:
         """The innermost function that holds the line."""
-        holders = (function for function in self.functions if function.line <= line <= function.end_line)
-        return min(holders, key=lambda function: function.end_line - function.line, default=None)
+        return self.function_at(self.function_by_line[line]) if 0 < line < len(self.function_by_line) else None

@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from ast_grep_py import SgNode, SgRoot
+from ast_grep_py import Rule, SgNode, SgRoot
 from msgspec import Struct
 from msgspec.structs import replace
 
-from repojudge.source.syntax.facts import Catch, Comment, FileFacts, Import
+from repojudge.source.syntax.facts import MODULE, Catch, Comment, FileFacts, Function, Import
 from repojudge.source.syntax.grammar import COMMENTS, Grammar, Shape
 from repojudge.source.syntax.languages import GRAMMARS
 from repojudge.source.syntax.patterns import find_matches
@@ -73,9 +73,8 @@ def parse(job: Job) -> Parsed:
 def read_comments_and_errors(reader: Reader, root: SgNode) -> list[tuple[int, int]]:
     """A token that the parser had to make up has no text."""
     errors = []
-    for node in root.find_all(
-        any=[*({"kind": kind} for kind in (*reader.grammar.comments, "ERROR")), {"regex": r"\A\z"}]
-    ):
+    kinds: list[Rule] = [{"kind": kind} for kind in (*reader.grammar.comments, "ERROR")]
+    for node in root.find_all(any=[*kinds, {"regex": r"\A\z"}]):
         if node.kind() in COMMENTS:
             reader.found.comments.append(Comment(node.text()[:TEXT_CHARS], *lines(node)))
         elif node.kind() == "ERROR" or (node != root and reader.shape(node).role not in ("characters", "string")):
@@ -107,6 +106,14 @@ def as_loaded(reader: Reader, imported: Import) -> Import:
     return replace(imported, kind="type") if unused and reader.grammar.drops_unused_imports else imported
 
 
+def function_by_line(functions: tuple[Function, ...]) -> tuple[int, ...]:
+    """Shorter functions are laid over longer ones."""
+    indexes = [MODULE] * (max((function.end_line for function in functions), default=0) + 1)
+    for index, function in sorted(enumerate(functions), key=lambda item: (item[1].line - item[1].end_line, -item[0])):
+        indexes[function.line : function.end_line + 1] = [index] * (function.end_line + 1 - function.line)
+    return tuple(indexes)
+
+
 def gather(job: Job, reader: Reader) -> FileFacts:
     found = reader.found
     comments = in_order(found.comments)
@@ -130,4 +137,5 @@ def gather(job: Job, reader: Reader) -> FileFacts:
         in_order(found.blocks),
         comments,
         () if job.kind == "test" else in_order(found.texts),
+        function_by_line(functions),
     )

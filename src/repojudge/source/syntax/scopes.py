@@ -46,7 +46,8 @@ class Scope:
             yield
             self.within = within
             return
-        self.before_region = before = {}
+        before: dict[str, Value | None] = {}
+        self.before_region = before
         yield
         self.within, self.before_region = within, outer
         for name, old in before.items():

@@ -42,15 +42,16 @@ def starts_with_url(reader: Reader, arguments: str) -> bool:
 
 
 def read_call(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
-    plain = None if shape.left(node) else dotted_name(reader, shape.name(node))
-    callee = plain or calls.callee_of(reader, node, shape)[0]
     items = shape.items(node)
     text = items.text().removeprefix("(").removesuffix(")") if items else ""
-    if LITERAL_FIRST.fullmatch(text) or WORTH_READING.search(text) or starts_with_url(reader, text):
+    in_full = bool(text) and bool(WORTH_READING.search(text) or starts_with_url(reader, text))
+    plain = None if in_full or shape.left(node) else dotted_name(reader, shape.name(node))
+    callee, receiver = (plain, None) if plain else calls.callee_of(reader, node, shape)
+    if in_full or LITERAL_FIRST.fullmatch(text):
         values, keys = calls.arguments_of(reader, items, callee)
     else:
         values, keys = ([UNKNOWN], [""]) if text.strip() else ([], [])
-    call = calls.record(reader, node, site, callee, None, values, keys, shape.role == "new")
+    call = calls.record(reader, node, site, callee, receiver if in_full else None, values, keys, shape.role == "new")
     if call.new and (body := shape.body(node)):
         read_class_body(reader, body, call.name)
     return (callee in reader.grammar.loaders and load_module(reader, node, call)) or Value("call", callee)
@@ -70,10 +71,9 @@ def read_assignment(reader: Reader, node: SgNode, shape: Shape, site: Site) -> V
     if scope.kind != "function" or not shape.declares or not name.isidentifier() or name in scope.shared:
         return assignments.read_assignment(reader, node, shape, site)
     value = reader.read(shape.right(node), Site("assigned", name))
-    known = value.kind == "string" and "://" in value.text
-    scope.variables[name] = Value(
-        value.kind if known else "name", value.text if known else name, variable=name, scope="local"
-    )
+    known = value.kind == "call" or (value.kind == "string" and "://" in value.text)
+    kept = value if known else Value("name", name)
+    scope.variables[name] = Value(kept.kind, kept.text, variable=name, scope="local")
     return value
 
 
