@@ -1,8 +1,9 @@
 """A snapshot's production code, and what each table matches in it."""
 
 import threading
-from dataclasses import replace
 from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from repojudge.rules.probe import ProbeContext
 from repojudge.rules.probes.matching.names import Names

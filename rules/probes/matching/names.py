@@ -1,12 +1,14 @@
 """The facts of one language's files, indexed by name so that a table is matched without reading every call."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from repojudge.rules.probes.matching.signatures import Arguments, Kind, compiled, dotted, last_segments, prefixes
 from repojudge.rules.probes.matching.sites import Site, keyed, operands
-from repojudge.source.syntax.facts import MODULE, Assignment, Block, Call, Entry, FileFacts, Statement, Value
+from repojudge.source.syntax.facts import Assignment, Block, Call, Entry, FileFacts, Statement, Value
 
 _Holder = Assignment | Block | Call | Entry | Statement
 
@@ -15,22 +17,13 @@ class Names:
     def __init__(self, language: str, files: list[FileFacts]) -> None:
         self.language = language
         self.files = files
-        self._others: dict[Kind, dict[str, list[Site]]] = {}
+        self._indexes: dict[Kind, dict[str, dict[str, list[Site]]]] = {}
 
     def matching(self, kind: Kind, pattern: str) -> Iterator[Site]:
-        matches = compiled(pattern).fullmatch
-        if kind == "call":
-            for last in filter(last_segments(pattern).fullmatch, self._calls):
-                for spelling in filter(matches, self._calls[last]):
-                    yield from (_call_site(file, call) for file, call in self._calls[last][spelling])
-            return
-        if kind not in self._others:
-            index = defaultdict(list)
-            for site in (site for file in self.files for site in _sites(file, kind)):
-                index[site.name].append(site)
-            self._others[kind] = index
-        for name in filter(matches, self._others[kind]):
-            yield from self._others[kind][name]
+        index, matches = self._index(kind), compiled(pattern).fullmatch
+        for last in index if kind == "imports" else filter(last_segments(pattern).fullmatch, index):
+            for name in filter(matches, index[last]):
+                yield from index[last][name]
 
     def reads(self, table: str) -> Iterator[Site]:
         """Each expression that starts with a name in the table, named with its key."""
@@ -47,52 +40,70 @@ class Names:
     def _names(self) -> dict[str, set[str]]:
         return {file.path: {name for _, value in _held(file) for name in value.names} for file in self.files}
 
-    @cached_property
-    def _calls(self) -> dict[str, dict[str, list[tuple[FileFacts, Call]]]]:
-        """By last segment, then by each spelling: as written, and with the receiver's type in its place."""
-        spellings = defaultdict(list)
-        for file in self.files:
-            for call in file.calls:
-                spellings[call.callee].append((file, call))
-                if call.receiver_type:
-                    spellings[f"{call.receiver_type}.{call.name}"].append((file, call))
-        index: dict[str, dict[str, list[tuple[FileFacts, Call]]]] = defaultdict(dict)
-        for spelling, calls in spellings.items():
-            name = dotted(spelling)
-            index[name.rpartition(".")[2]].setdefault(name, []).extend(calls)
-        return index
+    def _index(self, kind: Kind) -> dict[str, dict[str, list[Site]]]:
+        """By last segment, then by name. A method is listed under its receiver's type too."""
+        if kind not in self._indexes:
+            named = defaultdict(list)
+            for site in (site for file in self.files for site in _SITES[kind](file)):
+                named[site.name].append(site)
+                if site.call and site.call.receiver_type:
+                    named[dotted(f"{site.call.receiver_type}.{site.call.name}")].append(site)
+            index: dict[str, dict[str, list[Site]]] = defaultdict(dict)
+            for name, sites in named.items():
+                index[name.rpartition(".")[2]][name] = sites
+            self._indexes[kind] = index
+        return self._indexes[kind]
 
 
-def _call_site(file: FileFacts, call: Call) -> Site:
-    arguments = Arguments(call.arguments, call.keys, call.receiver)
-    return Site(file, dotted(call.callee), call.line, call.end_line, call.function, arguments, call.within, call)
+def _calls(file: FileFacts) -> Iterator[Site]:
+    for call in file.calls:
+        arguments = Arguments(call.arguments, call.keys, call.receiver)
+        yield Site(file, dotted(call.callee), call.line, call.end_line, call.function, arguments, call.within, call)
 
 
-def _sites(file: FileFacts, kind: Kind) -> Iterator[Site]:
-    if kind == "assign":
-        for item in file.assignments:
-            name = dotted(f"{item.target}.{item.key}" if item.key else item.target)
-            yield Site(file, name, item.line, item.end_line, item.function, Arguments((item.value,)), item.within)
-    elif kind == "entry":
-        for entry in file.entries:
-            yield Site(file, entry.key, entry.line, entry.line, entry.function, Arguments((entry.value,)))
-    elif kind == "function":
-        for index, function in enumerate(file.functions):
-            names = Arguments(tuple(Value("name", parameter.name) for parameter in function.parameters))
-            yield Site(file, dotted(function.label), function.name_line, function.name_line, index, names)
-    elif kind == "returns":
-        for jump in file.statements:
-            if jump.kind == "return" and jump.value and jump.value.kind in ("built", "boolean"):
-                label = file.functions[jump.function].label if jump.function != MODULE else ""
-                yield Site(
-                    file, dotted(label), jump.line, jump.end_line, jump.function, Arguments((jump.value,)), jump.within
-                )
-    elif kind == "extends":
-        yield from (Site(file, base, item.line, item.line) for item in file.classes for base in item.bases)
-    else:
-        for imported in file.imports:
-            taken = (imported.module, *(f"{imported.module}.{name}" for name in imported.names))
-            yield from (Site(file, name, imported.line, imported.end_line) for name in taken)
+def _assignments(file: FileFacts) -> Iterator[Site]:
+    for item in file.assignments:
+        name = dotted(f"{item.target}.{item.key}" if item.key else item.target)
+        yield Site(file, name, item.line, item.end_line, item.function, Arguments((item.value,)), item.within)
+
+
+def _entries(file: FileFacts) -> Iterator[Site]:
+    for entry in file.entries:
+        yield Site(file, entry.key, entry.line, entry.line, entry.function, Arguments((entry.value,)))
+
+
+def _functions(file: FileFacts) -> Iterator[Site]:
+    for index, function in enumerate(file.functions):
+        names = Arguments(tuple(Value("name", parameter.name) for parameter in function.parameters))
+        yield Site(file, dotted(function.label), function.name_line, function.name_line, index, names)
+
+
+def _returns(file: FileFacts) -> Iterator[Site]:
+    for jump in file.statements:
+        if jump.kind == "return" and jump.value and jump.value.kind in ("built", "boolean"):
+            site = Site(file, "", jump.line, jump.end_line, jump.function, Arguments((jump.value,)), jump.within)
+            yield replace(site, name=dotted(site.label))
+
+
+def _bases(file: FileFacts) -> Iterator[Site]:
+    return (Site(file, base, item.line, item.line) for item in file.classes for base in item.bases)
+
+
+def _imports(file: FileFacts) -> Iterator[Site]:
+    for imported in file.imports:
+        taken = (imported.module, *(f"{imported.module}.{name}" for name in imported.names))
+        yield from (Site(file, name, imported.line, imported.end_line) for name in taken)
+
+
+_SITES: dict[Kind, Callable[[FileFacts], Iterator[Site]]] = {
+    "call": _calls,
+    "assign": _assignments,
+    "entry": _entries,
+    "function": _functions,
+    "returns": _returns,
+    "extends": _bases,
+    "imports": _imports,
+}
 
 
 def _held(file: FileFacts) -> list[tuple[_Holder, Value]]:

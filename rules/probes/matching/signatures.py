@@ -57,7 +57,7 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fals
         return next((kind, getattr(self, kind)) for kind in kinds if getattr(self, kind))
 
 
-class Arguments(msgspec.Struct, frozen=True):
+class Arguments(msgspec.Struct, frozen=True, gc=False):
     values: tuple[Value, ...] = ()
     keys: tuple[str, ...] = ()
     receiver: Value | None = None
@@ -68,7 +68,8 @@ class Arguments(msgspec.Struct, frozen=True):
         if key == "receiver":
             return [self.receiver] if self.receiver else []
         if isinstance(key, int):
-            return [value for value, name in self._pairs() if not name][key : key + 1]
+            positional = [value for value, name in self._pairs() if not name] if self.keys else self.values
+            return list(positional[key : key + 1])
         return [value for value, name in self._entries() if name == key]
 
     def fit(self, signature: Signature) -> bool:

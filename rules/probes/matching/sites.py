@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
+
+from msgspec import Struct
 
 from repojudge.rules.probe import Place
 from repojudge.rules.probes.matching.signatures import Arguments, dotted, listed
@@ -30,14 +31,13 @@ def _line(fact: Located) -> int:
     return fact.line
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(Struct, frozen=True, gc=False):
     file: FileFacts
     name: str
     line: int
     end_line: int
     function_index: int = MODULE
-    arguments: Arguments = field(default=Arguments())
+    arguments: Arguments = Arguments()
     within: tuple[Region, ...] = ()
     call: Call | None = None
     values: tuple[Value, ...] = ()

@@ -7,7 +7,7 @@ from repojudge.rules.probes.matching.code import production_code
 from repojudge.rules.probes.matching.outcomes import conclude, is_for_production, report, wired_in
 from repojudge.rules.probes.matching.signatures import listed
 from repojudge.rules.probes.matching.sites import between
-from repojudge.source.syntax.facts import FileFacts
+from repojudge.source.syntax.facts import FileFacts, Text
 
 _HOME = re.compile(
     r"(?:/Users/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(?P<user>[\w.-]+)[\\/]|/home/(?P<login>[a-z][\w.-]*)/(?=Desktop|Documents|Downloads|projects?/|work|dev/|code/|src/|repos?/)"
@@ -32,16 +32,17 @@ _NOBODY = frozenset(
 )
 _ADDRESS = re.compile(
     r"(?P<scheme>jdbc:\w+|[a-z][a-z0-9+]{1,24})://(?:[^/@\s]{0,200}@)?(?P<host>[\w.-]+)(?P<port>:\d+)?(?:[/?]\S*)?"
-    r"|(?P<bare>(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?|[a-z][\w.-]*\.(?:internal|corp|lan|svc)(?::\d+)?|localhost:\d+|[\w.-]+\.amazonaws\.com)"
+    r"|(?P<bare>(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?|[a-z][\w.-]*\.(?:internal|corp|lan|svc)(?::\d+)?|localhost:\d+|[\w.-]+\.(?:rds|cache|elb)\.amazonaws\.com)"
 )
 _DRIVER_ADDRESS = re.compile(
     r"jdbc:(?:oracle:\w+:@|sqlserver://)\w|\S{0,200}@tcp\(\w|(?:(?:mysql|pgsql):)?host=\w[\w.-]*[ ;]"
 )
 _DATA_STORES = re.compile(r"jdbc|postgres|mysql|maria|mongo|redis|amqp|nats|kafka|mssql|ldap|smtp|s?ftp")
 _PRIVATE = re.compile(
-    r"localhost|^(?:10|127|192\.168|172)\.|\.(?:internal|local|corp|lan|svc)\b|\b(?:staging|stage|dev|uat|qa|prod)\b"
+    r"localhost|^(?:10|127|192\.168|172)\.|\.(?:internal|local|corp|lan|svc)\b|\b(?:staging|stage|dev|uat|qa|prod)[.-]"
 )
-_RESERVED = re.compile(r"(?:^|\.)example(?:\.|$)|^0\.0\.0\.0|^255\.|^127\.0\.0\.1$|\.(?:test|invalid)$")
+_RESERVED = re.compile(r"(?:^|\.)example(?:\.|$)|^169\.254\.|\.(?:0|255)$|^127\.0\.0\.1$|\.(?:test|invalid)$")
+_AWS_RESOURCE = re.compile(r"\b(?:rds|cache|elb|sqs|execute-api)\b.*\.amazonaws\.com$")
 _DATA_FOLDER = re.compile(r"/(?:srv|mnt|data|opt|var/(?:www|lib|log|data))/\S+")
 _LINES_TO_A_SETTING = 2
 
@@ -86,8 +87,9 @@ def wired_hosts(context: ProbeContext) -> Observation:
     places = [
         Place(file.path, text.line, note="Nothing on this line lets a deployment change it.", rank=rank)
         for file in code.files
+        if is_for_production(file.path)
         for text in file.texts
-        if (rank := _rank(text.text, (file.path, text.text) in called)) and not _is_default(file, text.line)
+        if (rank := _rank(text.text, (file.path, text.text) in called)) and not _is_default(file, text)
     ]
     return conclude(
         code,
@@ -112,20 +114,28 @@ def _rank(text: str, is_called: bool) -> int:
     if _RESERVED.search(host) and not address["port"]:
         return 0
     is_ip = bool(address["scheme"]) and host.replace(".", "").isdigit()
-    if _PRIVATE.search(host) or address["port"] or is_ip or host.endswith(".amazonaws.com"):
+    if _PRIVATE.search(host) or address["port"] or is_ip or _AWS_RESOURCE.search(host):
         return 2
     return int(is_called or "api" in re.split(r"[./-]", text))
 
 
-def _is_default(file: FileFacts, line: int) -> bool:
-    if not is_for_production(file.path):
+def _is_default(file: FileFacts, text: Text) -> bool:
+    """Whether the text is a fallback, which a setting or an argument can replace."""
+    line = text.line
+    calls = [call for call in between(file.calls, line - _LINES_TO_A_SETTING, line) if call.end_line >= line]
+    fallbacks = (
+        value for call in calls if listed(file.language, "lookups", call.callee) for value in call.arguments[1:]
+    )
+    if any(listed(file.language, "settings", call.callee) for call in calls) or any(
+        value.text == text.text for value in fallbacks
+    ):
         return True
-    calls = between(file.calls, line - _LINES_TO_A_SETTING, line)
-    if any(call.end_line >= line and listed(file.language, "settings", call.callee) for call in calls):
-        return True
-    values = [item.value for item in (*between(file.assignments, line, line), *between(file.entries, line, line))]
-    values += [value for call in between(file.calls, line, line) for value in call.arguments]
-    if any(value.text in ("||", "??", "or", "either") for value in values):
+    values = [
+        item.value for item in between(file.assignments, line - _LINES_TO_A_SETTING, line) if item.end_line >= line
+    ]
+    values += [entry.value for entry in between(file.entries, line, line)]
+    values += [value for call in calls for value in call.arguments]
+    if any(value.text in ("||", "??", "or", "either") and not value.constant for value in values):
         return True
     function = file.enclosing(line)
     return any(parameter.default and parameter.line == line for parameter in function.parameters) if function else False

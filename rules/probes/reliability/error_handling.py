@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
 from repojudge.rules.probes.matching.outcomes import conclude
-from repojudge.rules.probes.matching.sites import Site, between
+from repojudge.rules.probes.matching.sites import Site, between, walk
 from repojudge.source.syntax.facts import Call, Catch
 
 _NO_HANDLERS = "No production code catches errors."
@@ -161,10 +161,13 @@ def _replaces(site: Site, catch: Catch) -> bool:
     calls = _calls(site, catch)
     jumps = [jump for jump in between(site.file.statements, catch.line, catch.end_line) if "catch" in jump.within]
     values = [*(value for call in calls for value in call.arguments), *(jump.value for jump in jumps if jump.value)]
-    if any(catch.variable in value.names for value in values) or any(jump.chained or not jump.value for jump in jumps):
+    passed = catch.variable and any(
+        catch.variable in (part.variable, *part.names) for value in values for part in walk(value)
+    )
+    if passed or any(jump.chained or not jump.value for jump in jumps):
         return False
     logged = any(call.name in ("exception", "printStackTrace") for call in calls)
-    return not logged and any(call.new or site.listed("new_errors", call.callee) for call in calls)
+    return not logged and any(site.listed("new_errors", call.callee) for call in calls)
 
 
 def _calls(site: Site, catch: Catch) -> list[Call]:

@@ -11,7 +11,7 @@ from repojudge.rules.probes.matching.sites import Site, between, keyed, operands
 from repojudge.source.syntax.facts import Value
 
 _SECRET = re.compile(
-    r"(?:pass(?:word|wd|phrase)|pwd|secret(?:_?key)?|token|(?:api|private|access|signing)[_-]?key|credentials?|authorization|jwt"
+    r"(?:pass(?:word|wd|phrase)|pwd|secret(?:_?key)?|(?<!per_)(?<!page_)(?<!page)token|(?:api|private|access|signing)[_-]?key|credentials?|authorization|jwt"
     r"|session_?id|(?:credit_?)?card_?(?:number|num|no)|credit_?card|cvv|cvc|iban|(?<![a-z])(?:ssn|otp|pin|dsn))$",
     re.IGNORECASE,
 )
@@ -66,7 +66,8 @@ def sensitive_values(context: ProbeContext) -> Observation:
 
 def _sensitive(site: Site) -> Iterator[tuple[str, int]]:
     for value in _logged(site, site.values):
-        name = keyed(value)
+        computed = value.kind == "call" and value.parts and not site.listed("getters", value.text)
+        name = "" if computed or value.kind not in ("name", "call") else keyed(value)
         if _SECRET.search(name) or _SECRET.search(value.variable):
             yield value.variable or name, 2
         elif site.listed("whole_requests", name):

@@ -86,7 +86,8 @@ def _retry_loop(file: FileFacts, loop: Block) -> Place | None:
     site = Site(file, "loop", loop.line, loop.end_line, loop.function)
     endless = header.kind in ("boolean", "number", "null") or header.text in ("not", "!")
     counts = header.text in ("range", "<", "<=") and all(part.kind == "number" for part in header.parts[-1:])
-    counters = (item.target for item in between(file.assignments, loop.line, loop.end_line))
+    assigned = between(file.assignments, loop.line, loop.end_line)
+    counters = (item.target for item in assigned if item.augmented or item.line == loop.line)
     named = any(map(_RETRY.search, (site.label, *header.names, *counters)))
     awaits = header.text in ("==", "!=") and any(part.kind in ("null", "number") for part in header.parts)
     if not (named or endless or counts or awaits):
@@ -112,7 +113,9 @@ def _goes_on(loop: Site, named: bool) -> bool:
     tests = [block.condition for block in between(loop.file.blocks, loop.line + 1, loop.end_line) if block.condition]
     if named and tests:
         return True
-    return any(test.text == "==" and any(part.variable == "err" for part in test.parts) for test in tests)
+    return any(
+        test.text == "==" and [part.variable or part.text for part in test.parts] == ["err", "null"] for test in tests
+    )
 
 
 def _counts(loop: Block) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from repojudge.rules.probe import Observation, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
@@ -49,6 +50,7 @@ def _is_guarded(site: Site) -> bool:
     if function := site.function or site.file.enclosing(site.line):
         names += [call.callee for call in function.decorators]
         names += [name for parameter in function.parameters if parameter.default for name in parameter.default.names]
+        names += [parameter.type for parameter in function.parameters]
     return any(site.listed("guards", name) for name in names)
 
 

@@ -1,7 +1,6 @@
 """Values that become HTML without being escaped, in code and in templates."""
 
 import re
-from collections.abc import Iterator
 
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import Code, production_code
@@ -9,33 +8,10 @@ from repojudge.rules.probes.matching.flow import shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.requests import direct_request_data, request_data, unchecked_uses
 from repojudge.rules.probes.matching.sites import Site
+from repojudge.rules.probes.matching.templates import templates
 from repojudge.source.syntax.facts import Value
 
 _MARKUP = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s+[\w-]+=|\s*/?>)", re.IGNORECASE)
-_TEMPLATES = [
-    "*.html",
-    "*.htm",
-    "*.jinja",
-    "*.jinja2",
-    "*.j2",
-    "*.njk",
-    "*.twig",
-    "*.ejs",
-    "*.hbs",
-    "*.handlebars",
-    "*.mustache",
-    "*.vue",
-    "*.svelte",
-    "*.blade.php",
-    "*.jsp *.pug *.jade",
-]
-# Template languages have no grammar here, so their few ways to switch escaping off are matched as text.
-_UNESCAPED = re.compile(
-    r"\|\s?(?:safe|raw)\s{0,9}(?:\||-?\}\})|\{%-? ?autoescape (?:off|false)|\{!!|<%-(?!\s{0,9}include)|\{\{\{|\{@html "
-    r"|\sv-html=|\sth:utext=|escapeXml=.false|(?m:^\s{0,80}[\w.#-]{0,80})!= [a-z]|!\{[a-z]"
-)
-_COMMENTS = {"{#": "#}", "<!--": "-->", "{{--": "--}}", "{{!": "}}", "<%#": "%>", "{% comment": "endcomment %}"}
-_COMMENT_START = re.compile("|".join(map(re.escape, _COMMENTS)).replace(re.escape("{#"), r"\{#(?![a-z])"))
 _INLINE_HTML = re.compile(r"\?>[^<]{0,200}</?[a-z]|</?[a-z]\w*[^<]{0,200}<\?(?:php|=)")
 _NO_HTML = "No production code or template writes HTML."
 
@@ -43,8 +19,9 @@ _NO_HTML = "No production code or template writes HTML."
 @probe
 def raw_html(context: ProbeContext) -> Observation:
     code = production_code(context)
-    templates = [file.path for file in context.snapshot.glob(*_TEMPLATES) if file.kind in ("source", "config")]
-    places = [place for path in templates for place in _unescaped(path, context.snapshot.text(path))]
+    pages = templates(context.snapshot)
+    note = "The template does not escape this value."
+    places = [Place(path, line, note=note, rank=1) for path, lines in pages.items() for line in lines]
     places += [site.place("Templates are not escaped by default.") for site in code.find("escaping_off")]
     writes = [*_html_writes(code), *_echoes(context, code)]
     for site in writes:
@@ -55,7 +32,7 @@ def raw_html(context: ProbeContext) -> Observation:
     return conclude(
         code,
         places,
-        writes or bool(templates or context.snapshot.glob("*.jsx", "*.tsx")),
+        writes or bool(pages) or any(entry.jsx for file in code.files for entry in file.entries),
         fault="Some values are written as HTML with no escaping.",
         sound="Code and templates write only constant or escaped text as raw HTML.",
         absent=_NO_HTML,
@@ -108,20 +85,3 @@ def _repeats(site: Site, value: Value) -> bool:
 def _is_handler(site: Site) -> bool:
     decorators = site.function.decorators if site.function else ()
     return any(site.listed("route_decorators", call.callee) for call in decorators) or bool(request_data(site))
-
-
-def _unescaped(path: str, text: str) -> Iterator[Place]:
-    if _UNESCAPED.search(text):
-        for number, line in enumerate(_without_comments(text).split("\n"), 1):
-            if _UNESCAPED.search(line):
-                yield Place(path, number, note="The template does not escape this value.", rank=1)
-
-
-def _without_comments(text: str) -> str:
-    kept, position = [], 0
-    while (start := _COMMENT_START.search(text, position)) and (
-        end := text.find(_COMMENTS[start[0]], start.end())
-    ) >= 0:
-        kept += [text[position : start.start()], "\n" * text.count("\n", start.start(), end)]
-        position = end
-    return "".join([*kept, text[position:]])

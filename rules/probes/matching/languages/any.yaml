@@ -90,7 +90,7 @@ model_imports:
 model_calls:
   - call: >-
       ~(completions|ChatCompletion|Completion).(a?create|parse|stream|new*) ~chat.(create*|complete|stream)
-      ~(generate_?content*|createChatCompletion*|createCompletion|invoke_?model*) litellm.a?completion ollama.(chat|generate)
+      ~(generate_?content(_?stream|_async)?|createChatCompletion*|createCompletion|invoke_?model*) litellm.a?completion ollama.(chat|generate)
       ai.(generate|stream)(Text|Object)
   - call: ~(messages|responses).(create|stream|parse|new*) ~(*llm|*model|*chain|*agent|Chat*).(a?invoke|predict|run|call|generate|chat|complete)
     beside: model_imports
@@ -110,3 +110,5 @@ exits: ~(exit|fatal*|panic*)
 returned_text:
   - returns: '*'
 lists: ~(Arrays.asList|List.of)
+new_errors: ~*(Error|Exception|Fail*|Fault)
+getters: ~(get*|header|input|*Value|env)

@@ -124,7 +124,7 @@ raw_html:
     value: [1]
   - call: ~document.write(ln)? *.(html|createContextualFragment|bypassSecurityTrust*|trustAsHtml) ~(unsafeHTML|SafeString)
 responses:
-  - call: ~(res|response|reply)(.status|.code)?.(send|write|end) ([$]|~jQuery)?(.(append|prepend|after|before))?
+  - call: ~(res|response|reply)(.status|.code)?.(send|write|end) ([$]|~jQuery)(.(append|prepend|after|before))?
   - assign: ctx.body
 escaping_off:
   - entry: autoescape
@@ -177,7 +177,7 @@ debug:
   - call: errorhandler
 frameworks:
   - imports: express koa fastify @nestjs/* @apollo/server apollo-server*
-environment: (process|<other>).env  # import.meta has no name in the facts
+environment: process.env import.meta.env
 debuggers: debugger
 
 tables:
@@ -194,7 +194,7 @@ rebuilds:
     beside: databases
 browser_keys:
   - call: '*(openai|anthropic|groq|sdk)*'
-    when: {dangerouslyAllowBrowser: 'true', apiKey: '(?:process|<other>)\.env\..*'}
+    when: {dangerouslyAllowBrowser: 'true', apiKey: '(?:process|import\.meta)\.env\..*'}
 model_clients: (openai|@anthropic-ai/sdk|groq-sdk)(.(OpenAI|Anthropic|Groq))?
 rejections: '*.catch'
 empty_rejections:

@@ -186,7 +186,7 @@ escaping_off:
 catch_all: (builtins.)?(Base)?Exception
 exits: sys.exit ~abort ~(reraise|raise_*|set_exception|handle_*(exception|error))
 unlimited_calls:
-  - call: requests.(get|post|put|patch|delete|head|options|request)
+  - call: requests.(?-i:get|post|put|patch|delete|head|options|request)
     unless: {timeout: '(?!null).*'}
   - call: requests.Session.(get|post|put|patch|delete|head|options|request)
     unless: {timeout: '(?!null).*'}
