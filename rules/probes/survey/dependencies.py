@@ -197,8 +197,6 @@ def _is_moving(manifest: Manifest, dependency: Dependency) -> bool:
 @probe
 def moving_sources(context: ProbeContext) -> Observation:
     runtime = [each for manifest in manifests(context) for each in manifest.dependencies if each.runtime]
-    if not runtime:
-        return not_applicable("No runtime dependencies are declared.")
     places = []
     for manifest in manifests(context):
         moving = [each for each in manifest.dependencies if each.runtime and _is_moving(manifest, each)]
@@ -206,18 +204,22 @@ def moving_sources(context: ProbeContext) -> Observation:
             places += _places(context, manifest, moving, "follows a branch or the latest release")
     if places:
         return found("Some dependencies can change with no change to this repository.", places)
+    if broken := next((manifest for manifest in manifests(context) if manifest.fault), None):
+        return not_assessed(f"{broken.path} could not be parsed.")
+    if not runtime:
+        return not_applicable("No runtime dependencies are declared.")
     return clear(f"Read {count(len(runtime), 'runtime requirement')}: none follows a branch or `latest` unlocked.")
 
 
 @probe
 def locking(context: ProbeContext) -> Observation:
-    declaring = [manifest for manifest in manifests(context) if manifest.dependencies][:8]
+    declaring = [manifest for manifest in manifests(context) if manifest.dependencies or manifest.partial][:8]
     if not declaring:
         return not_applicable("No dependencies are declared.")
     places = []
     for manifest in declaring:
         locks = ", ".join(locks_of(context, manifest)) or "none"
-        line = _places(context, manifest, manifest.dependencies[:1], "")[0].start_line
+        line = min((place.start_line for place in _places(context, manifest, manifest.dependencies, "")), default=1)
         places.append(Place(manifest.path, max(line - 1, 1), line + 10, f"lock file: {locks}"))
     deployed = named(context, r"Dockerfile|Procfile|(docker-)?compose\.ya?ml|fly\.toml|serverless\.ya?ml")
     places += [Place(path, 1, 12, "how it is installed") for path in deployed[:2]]

@@ -99,6 +99,8 @@ def _each_language(context: ProbeContext, table: dict[str, _Tools], role: str) -
     if not places:
         return not_applicable(f"{languages[0].title()} code needs no separate {role}.")
     if missing := [name for name, place in places.items() if place is None]:
+        if broken := next((manifest for manifest in manifests(context) if manifest.fault), None):
+            return not_assessed(f"{broken.path} may set one up, but could not be parsed.")
         return found(f"No {role} is set up for the {' or '.join(missing)} code.")
     return clear(f"A {role} is set up for the {' and '.join(places)} code.", filter(None, places.values()))
 

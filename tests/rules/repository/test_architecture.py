@@ -98,3 +98,8 @@ def test_spellings_of_shared_state(check, path, text):
 def test_a_script_does_not_earn_a_pass_for_code_that_cannot_be_read(run_rule, rule):
     files = {"src/main.rs": "fn main() {}\n" * 20, "tool.py": "def f(): return 1"}
     assert {check.status for check in run_rule(rule, files).result.checks} == {"not_assessed"}
+
+
+def test_a_dataclass_field_belongs_to_each_instance(check):
+    text = "@dataclass\nclass A:\n    rows: list = field(default_factory=list)\n    def f(self, a): self.rows.append(a)"
+    assert check("shared-state/no-request-state-in-globals", {"a.py": text}).status == "pass"

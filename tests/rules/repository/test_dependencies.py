@@ -166,3 +166,8 @@ def test_each_lock_format(check, lock, first, second):
 def test_moving_sources(check, constraint, status):
     files = {"package.json": f'{{"dependencies": {{"ui": "{constraint}"}}}}'}
     assert check("dependencies/no-moving-sources", files).status == status
+
+
+@pytest.mark.parametrize("name", [DECLARED, "dependencies/no-moving-sources", "static-checks/linter"])
+def test_a_malformed_manifest_leaves_what_depends_on_it_unassessed(check, name):
+    assert check(name, {"pyproject.toml": "[tool.ruff", "app.py": "import flask"}).status == "not_assessed"
