@@ -22,7 +22,7 @@ from repojudge.store.rule_runs import run_states
 from repojudge.tasks.aggregate import aggregate
 from repojudge.tasks.material import forget
 from repojudge.tasks.prepare import prepare, prepare_baseline
-from repojudge.tasks.rule import evaluate_rule
+from repojudge.tasks.rule import NO_VERDICT, evaluate_rule
 from repojudge.tasks.workspace import Workspace, open_workspace
 from repojudge.tracing import log_context, trace_verdict
 
@@ -96,8 +96,8 @@ def _run_rules(workspace: Workspace, runner: TaskRunner[Any], prepared: PrefectF
     for future in futures.values():
         future.wait()
     for future in futures.values():
-        if isinstance(crash := future.state.data, BaseException):
-            raise crash
+        if future.state.name != NO_VERDICT:
+            future.result()  # raises what kept the task from even storing an error: a lost database, say
     return [allow_failure(future) for future in futures.values()]
 
 

@@ -46,20 +46,27 @@ def _scratch_folder(settings: Settings) -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True)
 
 
-def check_prefect() -> None:
-    """Waits for the embedded server, or fails quickly and clearly where a named one does not answer."""
+@contextmanager
+def prefect_client() -> Iterator[None]:
+    """Opens the client that flows share. It waits for the embedded server, and fails quickly for a dead named one."""
     import httpx
-    from prefect import get_client
+    from prefect.context import SyncClientContext
 
-    with get_client(sync_client=True) as client:
+    with SyncClientContext.get_or_create() as context:
         try:
-            client.hello()
+            context.client.hello()
         except httpx.HTTPError as error:
-            address = client.api_url.copy_with(userinfo=b"")
+            address = context.client.api_url.copy_with(userinfo=b"")
             raise ServiceError(
                 f"Prefect at {address} does not answer: {type(error).__name__}. "
                 "Start it, or unset PREFECT_API_URL to use the embedded one."
             ) from None
+        yield
+
+
+def check_prefect() -> None:
+    with prefect_client():
+        return
 
 
 @contextmanager

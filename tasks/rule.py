@@ -28,6 +28,7 @@ from repojudge.tasks.models import main_model
 from repojudge.tasks.workspace import Workspace, open_workspace
 from repojudge.tracing import rule_trace
 
+NO_VERDICT = "NoVerdict"
 _CLAIM_RETRY_SECONDS = 0.3
 # Time alone, or a larger budget, may cure these. `resume` runs the others again too, since a person may have acted.
 _PASSING_ERRORS = {"outage", "timeout", "rate_limit", "quota", "budget", "switched_off", "time_limit"}
@@ -45,7 +46,7 @@ def evaluate_rule(evaluation_id: str, rule_id: str) -> State[None]:
     with open_workspace(evaluation_id) as workspace:
         _see_through(workspace, workspace.plan.pack.rule(rule_id))
         state = workspace.database.run(rule_runs.run_states, evaluation_id)[rule_id]
-    return Completed() if state == "completed" else Failed(message=f"The rule run is {state.replace('_', ' ')}.")
+    return Completed() if state == "completed" else Failed(name=NO_VERDICT, message=f"The rule run's state is {state}.")
 
 
 def _see_through(workspace: Workspace, rule: Rule) -> None:

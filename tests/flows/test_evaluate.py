@@ -4,10 +4,11 @@ import threading
 
 from sqlalchemy import select
 
+from repojudge.rules.probing import probe_rule
 from repojudge.store.tables.core import findings, model_calls
 from tests.support.evaluations import essence, independent_rules, judged_rule, reads_then_decides, statuses
 from tests.support.provider import answer, call, error
-from tests.support.services import wait_until
+from tests.support.services import free_port, wait_until
 
 
 def test_the_builtin_pack_gives_a_verdict_with_no_model(run_json, make_repo, database):
@@ -134,3 +135,28 @@ def test_resume_refuses_when_the_snapshot_cannot_be_had(run_json, cli, provider,
     assert outcome.code == 2
     assert "have changed since" in outcome.err
     assert run_json("show", result["evaluation_id"])[1] == result
+
+
+def test_a_task_that_crashes_leaves_the_evaluation_incomplete_and_resumable(run_json, repository, monkeypatch):
+    from repojudge.tasks import rule as rule_task
+
+    def crash_in_readme(rule, *more):
+        if rule.id == "readme":
+            raise MemoryError
+        return probe_rule(rule, *more)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(rule_task, "probe_rule", crash_in_readme)
+        code, result = run_json("evaluate", repository, "--only", "readme,module-size")
+    assert (code, statuses(result)) == (3, {"readme": "error", "module-size": "pass"})
+    assert "MemoryError" in result["reasons"][0]
+    assert run_json("resume", result["evaluation_id"])[1]["verdict"] != "incomplete"
+
+
+def test_a_named_prefect_server_that_is_down_is_said_to_be(cli, prefect_api, repository):
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
+    with temporary_settings({PREFECT_API_URL: f"http://127.0.0.1:{free_port()}/api"}):
+        outcome = cli("evaluate", repository, "--only", "readme")
+    assert outcome.code == 3
+    assert "does not answer" in outcome.out

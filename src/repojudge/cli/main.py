@@ -1,5 +1,7 @@
 """The entry point: finds the command, runs it, and turns errors into one message and an exit code."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -57,7 +59,9 @@ def build_app(command: str | None = None) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_garbage_rarely()
     try:
         build_app(arguments[0] if arguments else None)(arguments, prog_name="repojudge")
     except RepojudgeError as error:
@@ -66,6 +70,12 @@ def main(arguments: list[str] | None = None) -> None:
         if os.environ.get("REPOJUDGE_LOG_LEVEL") == "debug":
             traceback.print_exc()
         _stop(f"Internal error: {type(error).__name__}: {error}. Set REPOJUDGE_LOG_LEVEL=debug for the traceback.", 3)
+
+
+def _collect_garbage_rarely() -> None:
+    """Imports and syntax facts make millions of objects that all stay alive. Scanning them takes a fifth of a run."""
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
 
 
 def _stop(message: str, code: int) -> None:

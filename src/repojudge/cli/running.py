@@ -1,9 +1,10 @@
 """Runs a stored evaluation from a terminal, to its verdict or until Ctrl-C."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 
@@ -11,7 +12,7 @@ import typer
 
 from repojudge.cli.progress import Progress, live_progress
 from repojudge.errors import RepojudgeError
-from repojudge.flows.runtime import check_prefect, prefect_runtime
+from repojudge.flows.runtime import prefect_client, prefect_runtime
 from repojudge.results import EvaluationResult
 from repojudge.settings import Settings
 from repojudge.source.secrets import mask
@@ -78,6 +79,8 @@ def _run_to_the_end(
             database.run(outcomes.cancel, evaluation_id)
             with suppress(KeyboardInterrupt):
                 wait([flow], _GRACE_SECONDS)
+            if not flow.done():
+                _exit_soon()
         if flow.done() and (error := flow.exception()):
             reason = str(error) if isinstance(error, RepojudgeError) else f"Internal error: {error!r}"
             database.run(outcomes.interrupt, evaluation_id, mask(reason))
@@ -90,17 +93,25 @@ def exit_with(result: EvaluationResult) -> typer.Exit:
 
 def _run_flow(workspace: Workspace, snapshot: Snapshot | None, ended: Future[None]) -> None:
     try:
-        if snapshot is not None:
-            material_of(workspace.settings, workspace.evaluation, workspace.plan, snapshot)
+        with ThreadPoolExecutor(1) as parser:  # other processes parse while this one imports Prefect
+            if snapshot is not None:
+                parser.submit(material_of, workspace.settings, workspace.evaluation, workspace.plan, snapshot)
 
-        from repojudge.flows.evaluate import evaluate_flow
+            from repojudge.flows.evaluate import evaluate_flow
 
-        check_prefect()
-        evaluate_flow(workspace.evaluation.id)
+            with prefect_client():
+                evaluate_flow(workspace.evaluation.id)
     except BaseException as error:
         ended.set_exception(error)
     else:
         ended.set_result(None)
+
+
+def _exit_soon() -> None:
+    """Leaves time to print the result, but not for Python to wait on threads that are still parsing or probing."""
+    timer = threading.Timer(_GRACE_SECONDS, os._exit, [3])
+    timer.daemon = True
+    timer.start()
 
 
 @contextmanager
