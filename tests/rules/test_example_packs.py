@@ -29,6 +29,7 @@ def evaluate(cli, provider):
     def run(pack, sample):
         folder = EXAMPLES / pack
         outcome = cli("evaluate", folder / "samples" / sample, "--rules", folder, *provider.flags, "--format", "json")
+        assert outcome.out, outcome.err
         return outcome.code, json.loads(outcome.out)
 
     return run
