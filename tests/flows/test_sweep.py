@@ -8,13 +8,15 @@ from prefect.client.schemas.actions import DeploymentScheduleCreate
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.states import Cancelled, Crashed, Pending, Running, Scheduled
 
+from repojudge.errors import UsageError
 from repojudge.flows import deployments
 from repojudge.flows.sweep import start_runs, sweep
+from repojudge.flows.triggers import repository_flow, sweep_flow
 from repojudge.limits import RECOVERIES
 from repojudge.store import outcomes
 from repojudge.store.evaluations import keep_alive, reopen
 from repojudge.store.repositories import remove_repository
-from tests.support.registered import current, entries, register, start
+from tests.support.registered import current, entries, register, start, stored
 
 
 @pytest.fixture
@@ -139,3 +141,20 @@ def test_of_the_ticks_that_a_schedule_missed_only_the_last_runs(client, database
     sweep(database)
 
     assert {run.id for run in client.read_flow_runs()} & {older, *kept} == kept
+
+
+def test_the_recovery_deployment_empties_the_outbox_without_the_service(client, database):
+    evaluation = start(database, register(database))
+
+    sweep_flow()
+
+    assert client.read_flow_run(entries(database, evaluation, "start")[0].receipt).state_name == "Scheduled"
+
+
+def test_the_run_form_takes_no_source_that_is_not_registered(client, database, make_repo):
+    local = make_repo({"README.md": "# Private\n"}, git=True)
+
+    for source in (str(local), local.as_uri()):
+        with pytest.raises(UsageError, match="registered"):
+            repository_flow(source)
+    assert stored(database) == []

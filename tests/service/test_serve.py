@@ -1,4 +1,4 @@
-"""One running service for the whole file, since it is slow to start. The last two tests stop it."""
+"""One running service for the whole file, since it is slow to start. The last three tests stop and start it."""
 
 import json
 import re
@@ -6,7 +6,9 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -16,7 +18,7 @@ from tests.support.evaluations import judged_rule
 from tests.support.hooks import SECRET, from_github, pull_request, push, signature
 from tests.support.provider import Provider, answer
 from tests.support.receiver import Receiver
-from tests.support.services import missing, wait_until
+from tests.support.services import free_port, missing, wait_until
 from tests.support.serving import PATIENCE_SECONDS, Service, alive
 
 PACK = {
@@ -222,8 +224,9 @@ def test_a_kill_loses_neither_an_accepted_push_nor_a_finished_rule(service, repo
 
 def test_sigterm_leaves_no_process_and_no_secret(service, repo, shop):
     repo("add", "shop", shop)
-    service.web.post("/api/evaluations", json={"repository": "shop"})
+    queued = service.web.post("/api/evaluations", json={"repository": "shop"})
     service.wait(lambda: len(service.descendants()) >= 2, "a flow run")
+    service.web.post(f"{queued.headers['Location']}/cancel")
 
     descendants = service.stop(signal.SIGTERM)
 
@@ -233,3 +236,38 @@ def test_sigterm_leaves_no_process_and_no_secret(service, repo, shop):
     token = service.headers["Authorization"].split()[1]
     for file in [service.log, *service.home.glob("repojudge.db*"), *service.home.glob("prefect/prefect.db*")]:
         assert not any(secret.encode() in file.read_bytes() for secret in (SECRET, token)), file
+
+
+def test_a_push_accepted_while_prefect_is_down_ends_on_a_worker_of_prefect_yamls_deployments(
+    service, repo, shop, tmp_path
+):
+    def prefect(*arguments):
+        server = {"PREFECT_API_URL": str(service.prefect.base_url.join("/api")), "PREFECT_HOME": str(tmp_path)}
+        command = [sys.executable, "-m", "prefect", "--no-prompt", *arguments]
+        subprocess.run(command, cwd=tmp_path, env=service.environment | server, stdout=2, check=True)
+
+    def deployments():
+        return {
+            d["name"]: (d["entrypoint"], d["work_pool_name"], [s["schedule"]["interval"] for s in d["schedules"]])
+            for d in service.prefect.post("/api/deployments/filter", json={}).json()
+        }
+
+    repo("add", "shop", shop, "--rules", "pack")
+    head = commit(shop, {"README.md": "# The shop\n"})
+    service.process.terminate()
+    service.start(PREFECT_API_URL=f"http://127.0.0.1:{free_port()}/api")
+    service.wait(lambda: "Handing work to Prefect failed" in service.log.read_text(), "the outage's log line")
+    accepted = from_github(service.web, push(head, shop.as_uri()))
+    service.stop(signal.SIGKILL)
+    assert accepted.status_code == 202
+
+    service.start("--max-evaluations", "0").wait_until_ready()
+    as_serve_registers_them = deployments()
+    shutil.copy(Path(__file__).parents[2] / "prefect.yaml", tmp_path)
+    prefect("deploy", "--all")
+    assert deployments() == as_serve_registers_them
+    assert service.evaluations("shop")[0]["state"] == "queued"
+    prefect("worker", "start", "--pool", "repojudge", "--run-once")
+
+    result = service.web.get(f"/api/evaluations/{accepted.json()['evaluation_id']}").json()
+    assert (result["verdict"], result["commit"]) == ("pass", head)

@@ -35,11 +35,12 @@ class Service:
         self.environment |= {"REPOJUDGE_HOME": str(self.home), "REPOJUDGE_WEBHOOK_SECRET": SECRET, **variables}
         self.headers = {}
 
-    def start(self):
+    def start(self, *flags, **variables):
         output = self.folder.with_suffix(".out")
         with output.open("w") as out, self.log.open("a") as log:
-            command = [sys.executable, "-P", "-m", "repojudge", "serve", "--port", "0"]
-            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=out, stderr=log)
+            command = [sys.executable, "-P", "-m", "repojudge", "serve", "--port", "0", *flags]
+            environment = self.environment | variables
+            self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=out, stderr=log)
         self.welcome = self.wait(output.read_text, "the addresses")
         addresses = dict(re.findall(r"^(Dashboard|Prefect) +(\S+)", self.welcome, re.MULTILINE))
         if token := re.search(r"only once: (\S+)", self.welcome):
