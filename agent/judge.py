@@ -1,19 +1,16 @@
 """Has models decide what a rule's probes left open."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from dataclasses import dataclass, field
 
-from repojudge.agent.assignment import Assignment, assignments
-from repojudge.agent.contract import AgentConfig, AgentEvaluationRequest, AgentEvaluationResult, Tier
-from repojudge.agent.evaluate import evaluate
+from repojudge.agent.assignment import assignments
+from repojudge.agent.contract import AgentEvaluationResult
 from repojudge.agent.llm.factory import ModelFactory
-from repojudge.agent.llm.observe import cost_of
-from repojudge.agent.llm.port import ModelPort, ModelReply
-from repojudge.agent.llm.replay import Memory, Replaying
+from repojudge.agent.llm.port import ModelPort
+from repojudge.agent.llm.replay import Memory
 from repojudge.agent.merge import merged, without_fields
-from repojudge.agent.prompts.compiler import Prompt, load_templates
+from repojudge.agent.panel import Panel
+from repojudge.agent.prompts.compiler import Prompt
+from repojudge.agent.prompts.versions import load_templates
 from repojudge.agent.second_opinion import wants_second_opinion, with_second_opinion
 from repojudge.agent.tools.registry import REGISTRY, ToolContext
 from repojudge.agent.verdict.schema import verdict_schema
@@ -25,8 +22,6 @@ from repojudge.rules.probing import Probed
 from repojudge.settings import RunOptions
 
 __all__ = ["Memory", "estimate_tokens", "judge_rule"]
-
-AGENTS_AT_ONCE = 4
 
 # What an estimate assumes: the turns that an agent explores, and the size of one tool output and of one answer.
 CHARS_PER_TOKEN = 4
@@ -88,70 +83,6 @@ def estimate_tokens(
         input_tokens += prompts // CHARS_PER_TOKEN + outputs_shown * TOOL_OUTPUT_TOKENS
         output_tokens += ANSWER_TOKENS * (turns + len(assignment.checks) + len(assignment.fields))
     return input_tokens, output_tokens
-
-
-@dataclass(frozen=True)
-class Panel:
-    """The agents of one rule execution."""
-
-    rule: Rule
-    pass_: Pass
-    predecessors: Mapping[str, RuleResult]
-    tools: ToolContext
-    factory: ModelFactory
-    port: ModelPort
-    options: RunOptions
-    memory: Memory | None
-    trace: Trace
-    results: list[AgentEvaluationResult] = field(default_factory=list)
-
-    def run(
-        self, work: Sequence[Assignment], model: str, extraction_model: str, role: str = "judge"
-    ) -> list[AgentEvaluationResult]:
-        main, extraction = (Tier(name, self.factory.best_level(name)) for name in (model, extraction_model))
-        limit = min(self.pass_.max_output_tokens or self.options.max_output_tokens, self.options.max_output_tokens)
-        config = AgentConfig(main, extraction, limit, self.pass_)
-        with ThreadPoolExecutor(AGENTS_AT_ONCE) as pool:
-            running = [pool.submit(copy_context().run, self._evaluate, part, config, role) for part in work]
-        results = [agent.result() for agent in running]
-        self.results.extend(results)
-        return results
-
-    def _evaluate(self, assignment: Assignment, config: AgentConfig, role: str) -> AgentEvaluationResult:
-        options, tools = self.options, self.tools
-        prompt = Prompt(load_templates(options.prompt_version), self.rule, assignment, self.predecessors, tools)
-        request = AgentEvaluationRequest(self.rule, assignment, prompt, tools, config)
-        if self.memory is None:
-            return evaluate(request, self.port, self.trace, self.factory.price)
-        scope = f"{role} {self.rule.digest} {options.api_base}"
-        replaying = Replaying(self.port, self.memory, scope, tools.evaluation_id, reuse=not options.no_reuse)
-        result = evaluate(request, replaying, self.trace, self.factory.price)
-        fell_back = any(reply.model not in (config.main.model, config.extraction.model) for reply in result.replies)
-        if not result.verdict.has_error and not fell_back:
-            replaying.keep()
-        return result
-
-    def spending(self) -> dict[str, object]:
-        replies = [reply for result in self.results for reply in result.replies]
-        paid, saved = [r for r in replies if not r.reused], [r for r in replies if r.reused]
-        return {
-            "tool_calls": sum(result.tool_calls for result in self.results),
-            "input_tokens": _total([reply.usage.input_tokens for reply in paid]),
-            "output_tokens": _total([reply.usage.output_tokens for reply in paid]),
-            "cost": self._cost(paid),
-            "models": tuple(dict.fromkeys(reply.model for reply in replies)),
-            "prompt_version": load_templates(self.options.prompt_version).version,
-            "reused": bool(saved) and not paid and not any(result.verdict.has_error for result in self.results),
-            "saved_tokens": sum((r.usage.input_tokens or 0) + (r.usage.output_tokens or 0) for r in saved),
-            "saved_cost": self._cost(saved),
-        }
-
-    def _cost(self, replies: Sequence[ModelReply]) -> float | None:
-        return _total([cost_of(reply.usage, self.factory.price(reply.model)) for reply in replies])
-
-
-def _total(numbers: Sequence[float | None]) -> float | None:
-    return None if None in numbers else sum(filter(None, numbers))
 
 
 def _by_check(results: Sequence[AgentEvaluationResult]) -> dict[str, list[CheckResult]]:

@@ -1,4 +1,4 @@
-"""Builds the model that a verdict must fit, and the JSON Schema that asks for it."""
+"""The models that a verdict must fit, and the JSON Schema that asks for one rule's verdict."""
 
 import json
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ REASONING_CHARS = 4_000
 _SYNONYMS = {"passed": "pass", "failed": "fail", "n/a": "not_applicable", "cannot_tell": "not_assessed"}
 # The part of JSON Schema that every provider takes. The rest is enforced here only.
 _PORTABLE = ("type", "description", "enum", "minLength", "minimum", "maximum", "minItems", "maxItems")
+# Local servers turn a schema into a grammar that grows with each bound on length.
+_LONGEST_STATED = 1_000
 
 
 def _word(value: object) -> object:
@@ -124,8 +126,8 @@ def _portable(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, 
     plain = {keyword: schema[keyword] for keyword in _PORTABLE if keyword in schema}
     if "const" in schema:
         plain["enum"] = [schema["const"]]
-    if "maxLength" in schema:  # local servers build a grammar that grows with this bound
-        plain["description"] = f"{plain.get('description', '')} At most {schema['maxLength']} characters.".strip()
+    if 0 < schema.get("maxLength", 0) <= _LONGEST_STATED:
+        plain["maxLength"] = schema["maxLength"]
     if "items" in schema:
         plain["items"] = _portable(schema["items"], definitions)
     if "anyOf" in schema:

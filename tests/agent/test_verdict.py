@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from repojudge.agent.prompts.compiler import load_templates
+from repojudge.agent.prompts.versions import load_templates
 from repojudge.errors import UsageError
+from repojudge.rules.loader import load_pack
 from tests.agent.samples import FILES, WITH_LEADS, rule
-from tests.support.provider import Reply, answer, call, cite, error, submit, verdict
+from tests.support.provider import Reply, answer, call, cite, error, example, submit, verdict
 
 TRUE = cite("app/orders.py", 2, "price = eval(items.text)")
 INVENTED = cite("app/orders.py", 99, "os.system(command)")
@@ -248,3 +249,12 @@ def test_a_bad_prompt_version_is_a_usage_error(tmp_path, template, message):
 def test_a_repair_that_makes_things_worse_is_ignored(judge, provider):
     provider.script = lambda r: answer(r, "fail", evidence=[INVENTED] if "is not there" in r.text else [INVENTED, TRUE])
     assert places(judge().checks[0]) == [("app/orders.py", 2, 2)]
+
+
+def test_the_least_answer_that_fits_the_schema_is_valid_for_every_built_in_field(judge, provider):
+    fields = {name: spec for built_in in load_pack(["builtin"]).rules for name, spec in built_in.fields.items()}
+    asking = WITH_LEADS.model_copy(update={"checks": WITH_LEADS.checks + rule().checks, "fields": fields})
+    provider.script = lambda request: Reply("Done.") if request.exploring else submit(request, example(request.schema))
+
+    assert [check.status for check in judge(asking).checks] == ["pass", "pass"]
+    assert len(extractions(provider)) == 2

@@ -134,14 +134,15 @@ def verdict(request, status="pass", *, evidence=None, fields=None, reasoning=REA
             entry |= {"evidence": [cite(shown[1], int(shown[2]), shown[3])]} if shown else {"absence": "No file does."}
         checks[check] = entry
     asked = request.schema["properties"].get("fields", {}).get("properties", {})
-    values = {name: _example(schema["properties"]["value"]) for name, schema in asked.items()} | (fields or {})
+    values = {name: example(schema["properties"]["value"]) for name, schema in asked.items()} | (fields or {})
     entries = {
         name: {"value": value, "confidence": "high", "evidence": evidence or []} for name, value in values.items()
     }
     return {"checks": checks, "fields": {name: entries[name] for name in asked}}
 
 
-def _example(schema):
+def example(schema):
+    """The least value that fits a JSON Schema."""
     options = schema.get("anyOf", [schema])
     if {"type": "null"} in options:
         return None
@@ -149,8 +150,8 @@ def _example(schema):
     if "enum" in schema:
         return schema["enum"][0]
     return {
-        "object": lambda: {name: _example(inner) for name, inner in schema.get("properties", {}).items()},
-        "array": lambda: [_example(schema["items"])] * schema.get("minItems", 0),
+        "object": lambda: {name: example(inner) for name, inner in schema.get("properties", {}).items()},
+        "array": lambda: [example(schema["items"])] * schema.get("minItems", 0),
         "string": lambda: "2024-01-31" if schema.get("format") == "date" else "1" * schema.get("minLength", 1),
         "boolean": lambda: False,
     }.get(schema.get("type"), lambda: schema.get("minimum", 0))()
