@@ -12,7 +12,7 @@ from repojudge.results.verdict import count, with_checks
 from repojudge.rules.fields import validate_value
 from repojudge.rules.model import Check, Pack, ProbeSpec, Rule
 from repojudge.rules.policy import Policy
-from repojudge.rules.probe import Observation, ProbeContext, found, not_applicable, not_assessed
+from repojudge.rules.probe import Observation, Place, ProbeContext, found, not_applicable, not_assessed
 from repojudge.rules.registry import find_probe, typed_options
 from repojudge.rules.search import search
 from repojudge.rules.waivers import waive
@@ -142,7 +142,7 @@ def _interpret(rule: Rule, check: Check, seen: Observation, context: ProbeContex
     if check.kind == "code" or seen.outcome == "clear":
         result = _result(rule, check, "pass" if seen.outcome == "clear" else "fail", seen.summary)
         return _Run(result.model_copy(update={"evidence": evidence}))
-    leads = tuple(_lead(place, context) for place in evidence)
+    leads = tuple(Lead(**dict(place)) for place in evidence)
     reasoning = f"{seen.summary} A model must judge {count(len(leads), 'lead') if leads else 'this'}."
     return _Run(
         _result(rule, check, "not_assessed", reasoning).model_copy(update={"leads": leads}), Opening(seen.summary)
@@ -152,16 +152,15 @@ def _interpret(rule: Rule, check: Check, seen: Observation, context: ProbeContex
 def _cited(seen: Observation, context: ProbeContext, most: int | None) -> tuple[Evidence, ...]:
     """Best first. Only the first few keep their surrounding lines, which bounds the size of a result."""
     places = sorted(dict.fromkeys(seen.places), key=lambda place: -place.rank)[:most]
-    cited = (cite(context.snapshot, p.path, p.start_line, p.end_line, p.note, p.subject) for p in places)
-    return tuple(
-        evidence if index < limits.CONTEXTS_PER_CHECK else evidence.model_copy(update={"context": None})
-        for index, evidence in enumerate(cited)
+    return tuple(_evidence(p, context, in_context=index < limits.CONTEXTS_PER_CHECK) for index, p in enumerate(places))
+
+
+def _evidence(place: Place, context: ProbeContext, *, in_context: bool) -> Evidence:
+    cited = cite(context.snapshot, place.path, place.start_line, place.end_line, place.note, place.subject)
+    function = context.syntax.enclosing(cited.path, cited.start_line)
+    return cited.model_copy(
+        update={"function": function.label if function else None, "context": cited.context if in_context else None}
     )
-
-
-def _lead(evidence: Evidence, context: ProbeContext) -> Lead:
-    function = context.syntax.enclosing(evidence.path, evidence.start_line)
-    return Lead(**dict(evidence), function=function.label if function else None)
 
 
 def _result(rule: Rule, check: Check, status: Status, reasoning: str) -> CheckResult:

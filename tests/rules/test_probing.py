@@ -66,6 +66,11 @@ def test_leads_are_left_for_a_model_with_their_function(trial):
     assert (lead.outcome, lead.function, lead.quote) == ("unjudged", "show", "    print(\n        cart\n    )")
 
 
+def test_a_finding_names_its_function(trial):
+    (check,) = trial("probe: {regex: print, must: not-match}").probed("r").result.checks
+    assert [place.function for place in check.evidence] == [None, None, "show"]
+
+
 def test_a_lead_check_with_no_leads_passes_and_costs_nothing(trial):
     probed = trial("leads: {regex: eval}").probed("r")
     assert (probed.result.status, probed.open) == ("pass", {})

@@ -36,6 +36,8 @@ class Evidence(Record):
     note: str = ""
     subject: str = ""
     """What the finding is about, where the quote does not identify it: a cycle's modules, say."""
+    function: str | None = None
+    """The function around a place that a probe found."""
     fingerprint: str = ""
     new: bool | None = None
     """Null without a baseline."""
@@ -45,7 +47,6 @@ class Evidence(Record):
 class Lead(Evidence):
     outcome: LeadOutcome = "unjudged"
     reasoning: str = ""
-    function: str | None = None
 
 
 class Waived(Record):
