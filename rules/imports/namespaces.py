@@ -53,7 +53,7 @@ class NamespaceResolver:
 
     def implied(self, file: FileFacts) -> Iterable[tuple[str, int]]:
         prefixes = [
-            f"{file.package}." * bool(file.package),
+            f"{file.package}.".lstrip("."),
             "",
             *(f"{item.module}." for item in file.imports if item.names),
         ]

@@ -109,7 +109,12 @@ def folder_dependencies(context: ProbeContext) -> Observation:
             weights[pair] += 1
     if not pairs:
         return nothing_found(context, False, "", "No folder of production code imports another.")
-    ranked = sorted(pairs, key=lambda pair: (weights[pair[::-1]] < weights[pair], -weights[pair[::-1]], -weights[pair]))
+
+    def interest(pair: tuple[str, str]) -> tuple[bool, bool, int]:
+        nested = f"{max(pair, key=len)}/".startswith(f"{min(pair, key=len)}/")
+        return not nested, weights[pair[::-1]] >= weights[pair], weights[pair[::-1]] + weights[pair]
+
+    ranked = sorted(pairs, key=interest, reverse=True)
     places = [
         Place(pairs[pair].source, pairs[pair].line, note=" imports ".join(pair))
         for pair in sorted(ranked[:PAIRS_SHOWN])

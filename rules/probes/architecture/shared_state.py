@@ -112,9 +112,7 @@ def shared_names(file: FileFacts, own_imports: set[str]) -> set[str]:
     """The module's variables and classes, and what it imports from the project."""
     declared = [item for item in file.assignments if item.scope in ("module", "class") and item.target.isidentifier()]
     foreign = {alias for item in file.imports for alias in item.aliases} - own_imports
-    isolated = {
-        item.target for item in declared if ISOLATED.search(item.value.text * (item.value.kind == "call") or item.type)
-    }
+    isolated = {i.target for i in declared if ISOLATED.search(i.value.text if i.value.kind == "call" else i.type)}
     names = {item.target for item in declared} | {kind.name for kind in file.classes} | own_imports
     return (names | {"cls", "self", "static", "this"}) - foreign - isolated - {"_"}
 
@@ -124,7 +122,7 @@ def singleton_classes(file: FileFacts) -> set[str]:
     return {
         kind.name
         for kind in file.classes
-        if any(SINGLETON.fullmatch(name.rpartition(".")[2]) for name in (call.name for call in kind.decorators))
+        if any(SINGLETON.fullmatch(call.name) for call in kind.decorators)
         or any(base.endswith("Servlet") for base in kind.bases)
         if not any(
             "Scope" in call.name or call.option("scope") for call in kind.decorators if call.name != "ApplicationScoped"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from repojudge.results.verdict import count
 from repojudge.rules.imports import reach_of_tests
+from repojudge.rules.imports.reach import stem_of
 from repojudge.rules.manifests.tree import once
 from repojudge.rules.probe import Observation, Place, ProbeContext, clear, found, probe
 from repojudge.rules.probes.reading import nothing_found, unparsed_language
@@ -82,7 +83,8 @@ def main_failures(context: ProbeContext) -> Observation:
     failing = [(file.path, lines) for file in context.syntax.select("source") if (lines := failure_lines(file))]
     places = []
     for path, lines in sorted(sorted(failing, key=lambda entry: -len(entry[1]))[:STARTS]):
-        tests = reach_of_tests(context).direct.get(path, ())
+        importers = (test for test in reach_of_tests(context).direct.get(path, ()) if test in suite(context))
+        tests = sorted(importers, key=lambda test: stem_of(path).lower() not in test.lower())
         places.append(
             Place(path, lines[0], note=f"Its tests: {', '.join(tests[:3])}." if tests else "No test imports it.")
         )

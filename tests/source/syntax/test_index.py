@@ -128,3 +128,9 @@ def test_a_worker_ends_when_its_parent_is_killed():
         while worker.status() != psutil.STATUS_ZOMBIE:
             assert time.monotonic() < deadline
             psutil.wait_procs([worker], timeout=0.05)
+
+
+def test_a_fault_in_the_reader_lists_the_file(monkeypatch):
+    monkeypatch.setattr(pool, "parse", lambda job: [][0])
+    (entry,) = index_syntax(snapshot_of({"a.py": "a()"})).unparsed
+    assert "IndexError" in entry.reason

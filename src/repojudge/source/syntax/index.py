@@ -1,17 +1,22 @@
 """The facts of a whole snapshot."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from repojudge.results import SkippedFile
-from repojudge.source.snapshot import FileClass, Snapshot
 from repojudge.source.syntax.cache import FactCache
 from repojudge.source.syntax.facts import FileFacts, Function
 from repojudge.source.syntax.parse import LANGUAGES, Job, Parsed
 from repojudge.source.syntax.pool import STOPPED, parse_all
+
+if TYPE_CHECKING:
+    from repojudge.results import SkippedFile
+    from repojudge.source.snapshot import FileClass, Snapshot
 
 Match = tuple[str, int, int]
 PARSED: tuple[FileClass, ...] = ("source", "test", "example", "config", "docs")
@@ -55,6 +60,8 @@ def parse_changed(jobs: list[Job], cache_dir: Path | None) -> list[Parsed]:
 def index_syntax(
     snapshot: Snapshot, *, cache_dir: Path | None = None, patterns: Iterable[tuple[str, str]] = ()
 ) -> SyntaxIndex:
+    from repojudge.results import SkippedFile  # pydantic would triple the time that a parser process takes to start
+
     matches: dict[tuple[str, str], list[Match]] = {key: [] for key in sorted(patterns)}
     wanted = {name: tuple(pattern for language, pattern in matches if language == name) for name in LANGUAGES}
     jobs = [

@@ -21,7 +21,7 @@ from msgspec import msgpack
 from repojudge import limits
 from repojudge.source.syntax.parse import Job, Parsed, parse, unread
 
-CHARS_PER_PROCESS = 750_000
+CHARS_PER_PROCESS = 150_000
 """Less text than this is parsed sooner than a process starts."""
 LARGE_FILE_CHARS = 100_000
 """On some broken text the parser takes quadratic time, and only another process can be stopped."""
@@ -34,8 +34,9 @@ log = logging.getLogger(__name__)
 
 def parse_all(jobs: Sequence[Job]) -> list[Parsed]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    processes = max(1, min(cores, MOST_PROCESSES, sum(len(job.text) for job in jobs) // CHARS_PER_PROCESS))
-    sent = [job for job in jobs if processes > 1 or len(job.text) > LARGE_FILE_CHARS]
+    shares = sum(len(job.text) for job in jobs) // CHARS_PER_PROCESS
+    processes = max(1, min(cores, MOST_PROCESSES, shares))
+    sent = [job for job in jobs if (shares and cores > 1) or len(job.text) > LARGE_FILE_CHARS]
     waiting = deque(sorted(sent, key=lambda job: len(job.text)))
     done: dict[str, Parsed] = {}
     with ThreadPoolExecutor(processes) as threads:
@@ -43,7 +44,15 @@ def parse_all(jobs: Sequence[Job]) -> list[Parsed]:
             list(threads.map(lambda _: keep_worker_busy(waiting, done), range(processes)))
         finally:
             waiting.clear()  # so that an interrupt does not wait for the rest
-    return [done.get(job.path) or parse(job) for job in jobs]
+    return [done.get(job.path) or parse_or_list(job) for job in jobs]
+
+
+def parse_or_list(job: Job) -> Parsed:
+    try:
+        return parse(job)
+    except Exception as error:  # a fault of ours in one file must not cost the evaluation
+        log.debug("Reading %s failed", job.path, exc_info=error)
+        return unread(job, f"repojudge failed to read it ({type(error).__name__})")
 
 
 def keep_worker_busy(waiting: deque[Job], done: dict[str, Parsed]) -> None:
@@ -103,4 +112,4 @@ def serve(seconds: float) -> None:
             job = msgpack.decode(receive(requests), type=Job)
             if sys.platform != "win32":
                 signal.setitimer(signal.ITIMER_PROF, seconds)  # unhandled, it ends the process even in native code
-            send(replies, msgpack.encode(parse(job)))
+            send(replies, msgpack.encode(parse_or_list(job)))

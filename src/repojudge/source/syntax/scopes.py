@@ -37,6 +37,11 @@ class Scope:
             self.before_region.setdefault(name, self.variables.get(name))
         self.variables[name] = value
 
+    def change_from_outside(self, name: str, value: Value) -> None:
+        """A function or method assigns the variable, and there is no telling when."""
+        self.variables[name] = merged(self.variables[name], value) if name in self.variables else value
+        self.fixed.discard(name)
+
     @contextmanager
     def region(self, region: Region) -> Iterator[None]:
         """After a region that may not run, a variable that it assigned holds the old value or the new."""

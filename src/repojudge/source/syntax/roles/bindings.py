@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from repojudge.source.syntax.facts import Lifetime, Value
 from repojudge.source.syntax.reader import Reader
 from repojudge.source.syntax.roles.names import fields_of, look_up
-from repojudge.source.syntax.scopes import Scope, merged
+from repojudge.source.syntax.scopes import Scope
 from repojudge.source.syntax.values import (
     NULL,
     PARTS,
@@ -29,37 +29,46 @@ class Declared(NamedTuple):
     """`+` for `+=`."""
 
 
-def lifetime(reader: Reader, scope: Scope, modifiers: tuple[str, ...]) -> Lifetime:
-    static = "static" in modifiers or (scope.kind == "class" and "const" in modifiers)
+def lifetime(reader: Reader, scope: Scope, value: Value, declared: Declared) -> Lifetime:
+    """That of a variable that is new to its scope."""
+    static = "static" in declared.modifiers
     if scope.kind == "class":
-        return "class" if static or reader.grammar.shared_fields else "instance"
-    return "module" if scope.kind == "module" or static else "local"
+        # In Python, `rows: list = field(...)` describes a field of each instance, and `rows = []` is the class's.
+        described = bool(declared.type) and "ClassVar" not in declared.type and value.kind not in ("list", "map")
+        shared = static or "const" in declared.modifiers or (reader.grammar.shared_fields and not described)
+        return "class" if shared else "instance"
+    if scope.kind == "module" or static:
+        return "module"
+    return "local" if declared.declares else "unknown"  # another file of the package declares it, or a base class
+
+
+def home_of(reader: Reader, written: str, declared: Declared) -> Scope:
+    if written in reader.scope.shared:
+        return reader.holder(written) or reader.module
+    return reader.scope if declared.declares else reader.holder(written) or reader.scope
+
+
+def is_fixed(reader: Reader, name: str, declared: Declared) -> bool:
+    """Where assigning declares, as in Python, another function can change a variable only by asking to."""
+    protected = reader.grammar.shared_fields and reader.scope.kind != "class"
+    return protected or name.isupper() or not {"const", "final"}.isdisjoint(declared.modifiers)
 
 
 def bind(reader: Reader, written: str, value: Value, line: int, declared: Declared) -> Lifetime:
-    scope, name = reader.scope, reader.plain_name(written)
-    if written in scope.shared:
-        scope = reader.holder(written) or reader.module
-    elif not declared.declares:
-        scope = reader.holder(written) or scope
+    scope, name = home_of(reader, written, declared), reader.plain_name(written)
     key = name if scope.kind == "class" else written
-    old = scope.variables.get(key)
-    keeps = old is not None and not (declared.type or declared.modifiers)
-    where = old.scope if old and keeps else lifetime(reader, scope, declared.modifiers)
-    if old is None and not declared.declares and scope.kind == "function":
-        where = "unknown"  # another file of the package declares it, or a base class does
-    type_name = declared.type or value.type or (old.type if old and keeps else "")
+    old = None if declared.type or declared.modifiers else scope.variables.get(key)
+    where = old.scope if old else lifetime(reader, scope, value, declared)
+    type_name = declared.type or value.type or (old.type if old else "")
     if value is NULL and type_name in reader.grammar.builders:
         value = joined(())
     value = replace(remembered(value), variable=name, line=line, type=type_name, scope=where)
-    if scope is reader.scope:
-        scope.bind(key, value)
-        constant = name.isupper() or not {"const", "final"}.isdisjoint(declared.modifiers)
-        if constant or (reader.grammar.shared_fields and scope.kind != "class"):
-            scope.fixed.add(key)
-    else:
-        scope.variables[key] = merged(old, value) if old else value
-        scope.fixed.discard(key)
+    if scope is not reader.scope:
+        scope.change_from_outside(key, value)
+        return where
+    scope.bind(key, value)
+    if is_fixed(reader, name, declared):
+        scope.fixed.add(key)
     return where
 
 
@@ -99,6 +108,5 @@ def assign_inside(reader: Reader, root: str, target: str, value: Value, line: in
     value = replace(
         remembered(value), variable=target, line=line, type=value.type or (old.type if old else ""), scope=where
     )
-    owner.variables[field] = merged(old, value) if old else value
-    owner.fixed.discard(field)
+    owner.change_from_outside(field, value)
     return where

@@ -1,15 +1,15 @@
 """Statements: branches, loops, handlers and jumps."""
 
-import re
 from typing import Literal, cast
 
 from ast_grep_py import SgNode
 
 from repojudge.source.syntax.facts import Block, Catch, Comment, Region, Statement, Value
-from repojudge.source.syntax.grammar import Shape, children, text_of
+from repojudge.source.syntax.grammar import Shape, children
 from repojudge.source.syntax.reader import ANYWHERE, STATEMENT, Reader, Role, Site, lines
 from repojudge.source.syntax.roles.assignments import assign
-from repojudge.source.syntax.roles.bindings import Declared, bind
+from repojudge.source.syntax.roles.bindings import Declared
+from repojudge.source.syntax.roles.handlers import is_empty, read_catch, read_handler, tested_error
 from repojudge.source.syntax.values import UNKNOWN, derived, remembered, spelled
 
 RETURNED = Site("returned")
@@ -27,17 +27,6 @@ def read_statement(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Va
         if value.kind == "string" and reader.grammar.docstrings and reader.shape(child).role == "string":
             reader.found.comments.append(Comment(value.text, *lines(node), doc=True))
     return UNKNOWN
-
-
-def is_empty(reader: Reader, node: SgNode | None) -> bool:
-    pending = [node] if node else []
-    while pending:
-        role = reader.shape(current := pending.pop()).role
-        if role in ("block", "statement"):
-            pending += current.named_children()
-        elif role not in ("idle", "skip", "string"):
-            return False
-    return True
 
 
 def read_region(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
@@ -65,15 +54,6 @@ def region_under(condition: Value) -> Region:
     return "script" if condition.text == "==" and any(part.text == "__name__" for part in condition.parts) else "branch"
 
 
-def tested_error(reader: Reader, condition: SgNode | None) -> str:
-    """The variable in Go's `err != nil`."""
-    pattern = reader.grammar.error_name
-    if pattern is None or condition is None or text_of(condition.field("operator")) != "!=":
-        return ""
-    name = text_of(condition.field("left"))
-    return name if pattern.fullmatch(name[:100]) and text_of(condition.field("right")) == "nil" else ""
-
-
 def read_branch(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     scope, setup, test, body = reader.scope, shape.items(node), shape.left(node), shape.body(node)
     reader.read(setup)
@@ -82,7 +62,7 @@ def read_branch(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
     line, end_line = lines(node)
     reader.found.blocks.append(Block("branch", line, end_line, scope.function, condition, is_empty(reader, body)))
     if body and (error := tested_error(reader, test)):
-        read_handler(reader, body, (), error, (line, line), "return")
+        read_handler(reader, body, Catch((), line, line, line, variable=error), "return")
     else:
         with scope.region(region_under(condition)):
             reader.read(body, STATEMENT)
@@ -138,53 +118,6 @@ def read_try(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
         elif inner.role == "region":
             reader.read(clause)
     return UNKNOWN
-
-
-def read_catch(reader: Reader, node: SgNode, shape: Shape, try_line: int) -> None:
-    caught, written, line = shape.type(node), text_of(shape.name(node))[:100], lines(node)[0]
-    listed = [] if caught is None else children(caught) if reader.shape(caught).role == "list" else [caught]
-    types = tuple(reader.type_name(item) for item in listed)
-    name = reader.plain_name(written)
-    if written:
-        bind(reader, written, Value("name", name, False, (name,)), line, Declared(True, types[0] if types else ""))
-    reader.scope.complexity += 1
-    if body := shape.body(node):
-        read_handler(reader, body, types, name, (try_line, line), "raise")
-
-
-def read_handler(
-    reader: Reader, body: SgNode, types: tuple[str, ...], error: str, start: tuple[int, int], jump: str
-) -> None:
-    before = len(reader.found.statements)
-    with reader.scope.region("catch"):
-        reader.read(body)
-    text, (first_line, end_line) = body.text(), lines(body)
-    mention = re.compile(rf"\b{re.escape(error)}\b" if error else r"(?!)")
-    jumps = [statement for statement in reader.found.statements[before:] if statement.kind == jump]
-    rows = text.split("\n")
-    keeps_cause = bool(jumps) and all(
-        statement.value is None
-        or statement.chained
-        or mention.search("\n".join(rows[statement.line - first_line : statement.end_line - first_line + 1]))
-        or error in statement.value.names
-        for statement in jumps
-    )
-    raises = bool(jumps) or (jump == "return" and "panic(" in text)
-    reader.found.catches.append(
-        Catch(
-            types,
-            start[1],
-            end_line,
-            start[0],
-            reader.scope.function,
-            error,
-            is_empty(reader, body),
-            False,
-            raises,
-            keeps_cause,
-            bool(mention.search(text)),
-        )
-    )
 
 
 def read_jump(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
