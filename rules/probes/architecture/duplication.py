@@ -33,7 +33,7 @@ class Fingerprints(NamedTuple):
     hashes: list[int]
     tokens_before: list[int]
     logic_before: list[int]
-    """Running totals, of tokens and of the lines that start a call, a branch or a loop."""
+    """Running totals, of tokens and of the lines that hold logic."""
 
 
 @dataclass(slots=True)
@@ -66,10 +66,17 @@ def local_names(file: FileFacts) -> dict[int, set[str]]:
     return {line: own for function, own in spans for line in range(function.line, function.end_line + 1)}
 
 
+def logic_lines(file: FileFacts) -> set[int]:
+    """Where a call, a calculation, a branch or a loop starts. A call that only builds a module's data is none."""
+    calls = {call.line for call in file.calls if call.function != MODULE or call.use == "statement"}
+    sums = {i.line for i in file.assignments if i.function != MODULE and (i.augmented or i.value.kind == "other")}
+    return calls | sums | {block.line for block in file.blocks}
+
+
 def fingerprints(context: ProbeContext, file: FileFacts) -> Fingerprints:
     lines, names = context.snapshot.lines(file.path), local_names(file)
     imports = {line for item in file.imports for line in range(item.line, item.end_line + 1)}
-    logic = {call.line for call in file.calls if call.function != MODULE} | {block.line for block in file.blocks}
+    logic = logic_lines(file)
     trailing = {comment.line: comment.text for comment in file.comments}
     numbers, hashes, sizes = [], [], []
     for number in code_lines(context).get(file.path, ()):

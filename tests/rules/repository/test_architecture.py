@@ -103,3 +103,8 @@ def test_a_script_does_not_earn_a_pass_for_code_that_cannot_be_read(run_rule, ru
 def test_a_dataclass_field_belongs_to_each_instance(check):
     text = "@dataclass\nclass A:\n    rows: list = field(default_factory=list)\n    def f(self, a): self.rows.append(a)"
     assert check("shared-state/no-request-state-in-globals", {"a.py": text}).status == "pass"
+
+
+def test_a_copied_calculation_counts_without_any_call(check):
+    passage = "def f(a):\n" + "".join(f"    a = a * {n} + 1\n" for n in range(12))
+    assert check("duplication/little-duplication", {"a.py": passage, "b.py": passage}).at == ["b.py:1"]

@@ -1,6 +1,5 @@
 """Parses one file, once, for its facts and for the matches of users' patterns."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
@@ -23,7 +22,7 @@ from repojudge.source.syntax.values import TEXT_CHARS
 LANGUAGES = tuple(GRAMMARS)
 # ast-grep finds a node's column by scanning its line, so a line costs its length times its nodes.
 LINE_COST = 2_000_000_000
-LONG_LINE = re.compile(r"^.{2000,}", re.MULTILINE)
+LONG_LINE_CHARS = 2_000
 Lined = TypeVar("Lined")
 
 
@@ -59,7 +58,8 @@ def unread(job: Job, reason: str) -> Parsed:
 
 def parse(job: Job) -> Parsed:
     grammar = GRAMMARS[job.language]
-    if sum(len(line) * sum(map(line.count, "(,=")) for line in LONG_LINE.findall(job.text)) > LINE_COST:
+    long_lines = (line for line in job.text.split("\n") if len(line) > LONG_LINE_CHARS)
+    if sum(len(line) * sum(map(line.count, "(,=")) for line in long_lines) > LINE_COST:
         return unread(job, "its lines are too long to parse")
     root = SgRoot(grammar.prepare(job.text), job.parser).root()
     reader = Reader(grammar, roles_of(job.language, brief=job.kind == "test"), ROLES["plain"])
