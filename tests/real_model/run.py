@@ -15,10 +15,10 @@ import xllamacpp
 from huggingface_hub import snapshot_download
 
 NAME = os.environ.get("REAL_MODEL_NAME", "HuggingFaceTB/SmolLM2-135M-Instruct")
-SAMPLE = os.environ.get("REAL_MODEL_SAMPLE", "6")
+SAMPLE = os.environ.get("REAL_MODEL_SAMPLE", "20")
 THREADS = int(os.environ.get("REAL_MODEL_THREADS", os.cpu_count()))
 RULES = "licence,cryptography,output-escaping"
-SETTINGS = {"CONCURRENCY": "1", "MAX_OUTPUT_TOKENS": "200", "MODEL_TIMEOUT_S": "900", "RULE_TIMEOUT_S": "3600"}
+SETTINGS = {"CONCURRENCY": "1", "MAX_OUTPUT_TOKENS": "320", "MODEL_TIMEOUT_S": "900", "RULE_TIMEOUT_S": "3600"}
 FAULTS_OF_THE_MODEL = {None, "malformed", "truncated", "unproven", "context_overflow", "refused"}
 
 
