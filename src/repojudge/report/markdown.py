@@ -17,6 +17,7 @@ TEXT_CHARS = 600
 SECTION_RESERVE_BYTES = 2_500
 MARKS = {"pass": "✅", "fail": "❌"}
 
+_WORD = re.compile(r"(?:`[^`]*`|[^ ])+")  # a phrase between backticks stays in one piece
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#!]")
 # GitHub and GitLab make mentions, references, links and emoji after parsing: only a code span stops them.
 _LIVE_WORD = re.compile(r"[@<>&]|[#!%~][\w\"]|://|www\.|:[\w+-]{1,40}:|GH-\d", re.IGNORECASE)
@@ -34,7 +35,7 @@ def render(result: EvaluationResult) -> str:
 
 
 def _text(text: str) -> str:
-    words = one_line(text, TEXT_CHARS).split(" ")
+    words = _WORD.findall(one_line(text, TEXT_CHARS))
     return " ".join(_code(word) if _LIVE_WORD.search(word) else _MARKUP.sub(r"\\\g<0>", word) for word in words)
 
 

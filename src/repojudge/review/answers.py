@@ -14,6 +14,7 @@ from repojudge.results.proposals import Proposal
 from repojudge.results.reviews import WHEN_REJECTED, Ruling
 from repojudge.rules.fields import validate_value
 from repojudge.rules.model import FieldSpec
+from repojudge.source.secrets import mask
 
 Settled = Literal["pass", "fail", "not_applicable", "not_assessed"]
 
@@ -89,7 +90,7 @@ def rule_on_field(answer: Answer, review: Review, proposal: Proposal, spec: Fiel
 
 def _typed(answer: Answer, spec: FieldSpec) -> JsonValue:
     """A form or a command line gives a list or an object as JSON text."""
-    value = answer.value
+    value = mask(answer.value) if isinstance(answer.value, str) else answer.value
     try:
         if isinstance(value, str) and spec.type in ("list", "object"):
             value = json.loads(value, parse_float=Decimal)

@@ -26,7 +26,7 @@ class Summary(NamedTuple):
 
 
 _SUMMARIES = (
-    select(evaluations.c[Summary._fields])
+    select(*evaluations.c[Summary._fields])
     .where(evaluations.c.tenant == bindparam("tenant"), evaluations.c.parent_id.is_(None))
     .order_by(evaluations.c.created_at.desc())
 )

@@ -55,10 +55,10 @@ _Tallies = defaultdict[tuple[str | None, ...], _Tally]
 
 def read_stats(connection: Connection, tenant: str, last: int, repository: str | None = None) -> Stats:
     """Of the `last` evaluations that called a model or reused its answers."""
-    used_model = exists().where(model_calls.c.evaluation_id == evaluations.c.id)
-    used_model |= exists().where(proposals.c.evaluation_id == evaluations.c.id, proposals.c.model.is_not(None))
+    called = exists().where(model_calls.c.evaluation_id == evaluations.c.id)
+    answered = exists().where(proposals.c.evaluation_id == evaluations.c.id, proposals.c.model.is_not(None))
     query = select(evaluations.c.id).where(
-        evaluations.c.tenant == tenant, evaluations.c.parent_id.is_(None), used_model
+        evaluations.c.tenant == tenant, evaluations.c.parent_id.is_(None), called | answered
     )
     if repository is not None:
         query = query.where(evaluations.c.repository == repository)

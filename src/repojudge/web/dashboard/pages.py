@@ -1,7 +1,7 @@
 """The pages that only read."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
@@ -29,7 +29,12 @@ Search = Annotated[str, Query(alias="q", max_length=200)]
 Outcome = Literal["", "pass", "fail", "incomplete", "running"]
 
 
-def _window(number: int) -> dict[str, int]:
+class _Window(TypedDict):
+    limit: int
+    offset: int
+
+
+def _window(number: int) -> _Window:
     """One row more than a page, which tells whether another follows."""
     return {"limit": ROWS + 1, "offset": (number - 1) * ROWS}
 
