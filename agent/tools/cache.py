@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from typing import Protocol
 
 _EXPIRY_SECONDS = 24 * 3600
@@ -45,18 +46,18 @@ class RedisCache:
     def get(self, key: str) -> str | None:
         if (value := self._local.get(key)) is not None:
             return value
-        stored = self._run("GET", self._prefix + key)
+        stored = self._run(lambda: self._redis.get(self._prefix + key))
         return stored.decode(errors="replace") if isinstance(stored, bytes) else None
 
     def put(self, key: str, value: str) -> None:
         self._local.put(key, value)
-        self._run("SET", self._prefix + key, value, "EX", _EXPIRY_SECONDS)
+        self._run(lambda: self._redis.set(self._prefix + key, value, ex=_EXPIRY_SECONDS))
 
-    def _run(self, *command: str | int) -> object:
+    def _run(self, command: Callable[[], object]) -> object:
         if time.monotonic() < self._retry_at:
             return None
         try:
-            return self._redis.execute_command(*command)
+            return command()
         except self._failures as error:
             if not self._retry_at:
                 log.warning(

@@ -119,7 +119,7 @@ def list_files(context: ToolContext, call: ListFiles) -> str:
 def _tree(files: list[File], root: str) -> list[str]:
     """Opens folders while they fit: the shallow first, and those with source before all others."""
     children: dict[str, dict[str, None]] = defaultdict(dict)
-    with_source = set()
+    with_source: set[str] = set()
     for file in files:
         folders = [root, *(folder for folder in folders_of(file.path) if len(folder) > len(root))]
         for folder, child in zip(folders, [*folders[1:], labelled(file)], strict=True):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 from pydantic_core import from_json
 
 from repojudge import limits
@@ -41,7 +41,7 @@ class Tool:
 
     def schema(self) -> ToolSchema:
         full = self.arguments.model_json_schema()
-        properties = {
+        properties: dict[str, JsonValue] = {
             name: {keyword: field[keyword] for keyword in _PORTABLE_KEYWORDS if keyword in field}
             for name, field in full["properties"].items()
         }

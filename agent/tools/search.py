@@ -1,7 +1,7 @@
 """`search_code`: ranked, exact or by regular expression."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 import re2
@@ -60,19 +60,17 @@ def _excerpt(snapshot: Snapshot, hit: Hit, query: str) -> str:
     return "\n".join([heading, *(f"  {numbered(number, lines[number - 1].strip())}" for number in best)])
 
 
-def _pattern(call: SearchCode) -> Callable[[bytes, int], "re2._Match[bytes] | None"]:
+def _pattern(call: SearchCode) -> "re2._Regexp[bytes]":
     source = re2.escape(call.query) if call.mode == "exact" else call.query
     flags = "(?m)" if any(map(str.isupper, call.query)) else "(?mi)"
     try:
-        return re2.compile((flags + source).encode(), RE2_OPTIONS).search
+        return re2.compile((flags + source).encode(), RE2_OPTIONS)
     except re2.error as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error.args[0]
         raise ToolError(f"Bad regular expression: {reason}. RE2 has no lookaround or backreferences.") from None
 
 
-def _matches(
-    snapshot: Snapshot, files: list[File], search: Callable[[bytes, int], "re2._Match[bytes] | None"]
-) -> Iterator[str]:
+def _matches(snapshot: Snapshot, files: list[File], pattern: "re2._Regexp[bytes]") -> Iterator[str]:
     # Processor time, so that a busy machine gives the same answer as an idle one.
     deadline = time.thread_time() + limits.REGEX_SECONDS
     for file in files:
@@ -80,7 +78,7 @@ def _matches(
         while position < len(data):
             if time.thread_time() > deadline:
                 raise ToolError("The search took too long. Simplify it, or give a narrower path.")
-            match = search(data, position)
+            match = pattern.search(data, position)
             if match is None or (match.start() == len(data) and data.endswith(b"\n")):
                 break
             start = data.rfind(b"\n", 0, match.start()) + 1

@@ -18,6 +18,7 @@ _LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LOCAL_DIMENSIONS = 384
 _BATCH = 64
 _NEAREST = 50
+_HALF_RANK = 5
 _QDRANT_SECONDS = 10
 
 
@@ -46,13 +47,16 @@ class LocalModel:
         try:
             from fastembed import TextEmbedding
             from fastembed.common.model_description import ModelSource, PoolingType
+            from huggingface_hub import snapshot_download
         except ImportError:
             raise ImportError("the local model needs `pip install 'repojudge[vectors]'`") from None
         with contextlib.suppress(ValueError):  # it was added earlier in this process
             TextEmbedding.add_custom_model(
                 _LOCAL_MODEL, PoolingType.MEAN, True, ModelSource(hf=_LOCAL_MODEL), _LOCAL_DIMENSIONS
             )
-        return TextEmbedding(_LOCAL_MODEL, cache_dir=str(self._folder))
+        # Offline, fastembed's own download logs errors and waits to try again. The hub's client fails at once.
+        path = snapshot_download(_LOCAL_MODEL, allow_patterns=["*.json", "onnx/model.onnx"], cache_dir=self._folder)
+        return TextEmbedding(_LOCAL_MODEL, cache_dir=str(self._folder), specific_model_path=path)
 
 
 class VectorIndex:
@@ -87,7 +91,7 @@ class VectorIndex:
         vector = self._vectors([query])[0]
         points = self._client.query_points(self._collection, vector, query_filter=self._filter, limit=_NEAREST).points
         ranks = {str(point.id): rank for rank, point in enumerate(points)}
-        return {path: 5 / (5 + ranks[point]) for path, point in self._ids.items() if point in ranks}
+        return {path: _HALF_RANK / (_HALF_RANK + ranks[point]) for path, point in self._ids.items() if point in ranks}
 
     def _create(self, parameters: Any) -> None:
         from qdrant_client.http.exceptions import UnexpectedResponse
@@ -103,8 +107,8 @@ class VectorIndex:
         files = {text: self._source.cache_dir / self._id(text) for text in texts}
         known = {text: vector for text, file in files.items() if (vector := _load(file))}
         if missing := [text for text in files if text not in known]:
-            for text, vector in zip(missing, self._source.embed(missing), strict=True):
-                known[text] = _store(files[text], vector)
+            for text, embedded in zip(missing, self._source.embed(missing), strict=True):
+                known[text] = _store(files[text], embedded)
         return [known[text] for text in texts]
 
 
