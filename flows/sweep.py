@@ -92,7 +92,7 @@ def _drop_missed_ticks(client: SyncPrefectClient) -> None:
     for run in _runs(client, state=waiting, expected_start_time=overdue, tags={"all_": ["auto-scheduled"]}):
         schedule = run.deployment_id, str(run.parameters)
         if schedule in seen:
-            client.delete_flow_run(run.id)
+            client.set_flow_run_state(run.id, Cancelled(name="Skipped", message="A later tick is due too."))
         seen.add(schedule)
 
 

@@ -1,5 +1,6 @@
 """Against a real Prefect server with no worker, so that each test decides what becomes of a run."""
 
+import uuid
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -81,8 +82,8 @@ def test_a_run_that_was_taken_and_never_began_is_replaced_in_the_end(client, dat
     assert starts_after_a_sweep(client, database, evaluation, patience_s=0) == ["Pending", "Scheduled"]
 
 
-def test_a_run_that_prefect_has_forgotten_is_replaced(client, database, evaluation):
-    client.delete_flow_run(entries(database, evaluation, "start")[0].receipt)
+def test_a_run_that_prefect_has_forgotten_is_replaced(client, database):
+    evaluation = start(database, register(database), flow_run_id=str(uuid.uuid4()))
 
     sweep(database)
 
@@ -140,7 +141,8 @@ def test_of_the_ticks_that_a_schedule_missed_only_the_last_runs(client, database
 
     sweep(database)
 
-    assert {run.id for run in client.read_flow_runs()} & {older, *kept} == kept
+    assert client.read_flow_run(older).state_name == "Skipped"
+    assert {client.read_flow_run(run).state_name for run in kept} == {"Scheduled"}
 
 
 def test_the_recovery_deployment_empties_the_outbox_without_the_service(client, database):
