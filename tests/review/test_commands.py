@@ -70,6 +70,16 @@ def test_decisions_are_exported_as_examples_that_load(cli, database, make_repo, 
     assert not (tmp_path / "later").exists()
 
 
+def test_a_part_of_a_large_source_is_labelled_only_by_answers_that_cite_it(cli, database, make_repo, tmp_path):
+    repository = make_repo({f"app/m{number}.py": "cursor.execute(query)\n" for number in range(30)})
+    about = {"source": str(repository), "snapshot": take_snapshot(repository).digest}
+    proposals = rule(check("safe", "fail", cited("app/m3.py", 1)), check("uncited", "pass"))
+    review(database, store(database, proposals, **about), "accepted", "sql")
+    cli("review", "export", "set")
+    (example,) = load_examples([str(tmp_path / "set")])
+    assert (list(example.files), list(example.expect)) == (["app/m3.py"], ["safe"])
+
+
 def record_call(database, evaluation_id, number, model, end):
     start = calls.CallStart(
         f"{evaluation_id}-{number}", "default", evaluation_id, "sql", "1", "explore", "1", "1", model

@@ -24,6 +24,10 @@ def planned_rule(plan: str | None, rule_id: str) -> Rule:
     return Pack.model_validate(json.loads(plan or "{}").get("pack")).rule(rule_id)
 
 
+def planned_policy(plan: str | None) -> Policy:
+    return Policy.model_validate(json.loads(plan or "{}").get("policy", {}))
+
+
 def evaluated_source(result: EvaluationResult, mirrors: Path) -> Snapshot | None:
     """The very files that were evaluated, if they can still be had."""
     try:
@@ -44,8 +48,8 @@ def recheck(
     if source is None:
         checks = tuple(_unknown(check, rule) for check in proposed.checks)
     else:
-        policy = Policy.model_validate(json.loads(plan or "{}").get("policy", {}))
-        context = ProbeContext(source, index_syntax(snapshot_of({})))  # checks on fields read no syntax
+        policy = planned_policy(plan)
+        context = ProbeContext(source.without(policy.exclude), index_syntax(snapshot_of({})))  # they read no syntax
         checks = settle(rule, proposed.model_copy(update={"fields": fields}), context, policy).checks
     reading = {check.id for check in rule.checks if check.reads_fields}
     return Recheck(snapshot=result.snapshot, fields=fields, checks=tuple(c for c in checks if c.id in reading))
