@@ -25,7 +25,7 @@ def _serve(listener: socket.socket, database: Path) -> None:
 
     import sqlalchemy
     import uvicorn
-    from prefect.server.api.server import create_api_app
+    from prefect.server.api.server import create_api_app, custom_internal_exception_handler
     from prefect.server.database.orm_models import Base
 
     with sqlalchemy.create_engine(f"sqlite:///{database}").begin() as connection:
@@ -35,7 +35,8 @@ def _serve(listener: socket.socket, database: Path) -> None:
             for index in table.indexes:
                 if index.unique:
                     index.create(connection)
-    app = create_api_app()
+    # The handler turns a busy database into a 503, which clients retry.
+    app = create_api_app(fast_api_app_kwargs={"exception_handlers": {Exception: custom_internal_exception_handler}})
     gc.freeze()
     gc.enable()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from pathlib import Path
 
 from repojudge.errors import ServiceError
@@ -52,21 +52,18 @@ def prefect_client() -> Iterator[None]:
     import httpx
     from prefect.context import SyncClientContext
 
-    with SyncClientContext.get_or_create() as context:
+    from repojudge.source.urls import without_credentials
+
+    with ExitStack() as stack:
         try:
-            context.client.hello()
-        except httpx.HTTPError as error:
-            address = context.client.api_url.copy_with(userinfo=b"")
+            stack.enter_context(SyncClientContext.get_or_create()).client.hello()
+        except (httpx.HTTPError, RuntimeError) as error:  # the version check wraps its errors
+            address = without_credentials(os.environ["PREFECT_API_URL"])
             raise ServiceError(
-                f"Prefect at {address} does not answer: {type(error).__name__}. "
+                f"Prefect at {address} does not answer: {error.__cause__ or error}. "
                 "Start it, or unset PREFECT_API_URL to use the embedded one."
             ) from None
         yield
-
-
-def check_prefect() -> None:
-    with prefect_client():
-        return
 
 
 @contextmanager

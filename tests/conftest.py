@@ -21,6 +21,7 @@ pytest_plugins = [
 # Prefect reads these when it is imported, which may be in any test.
 os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="repojudge-prefect-")
 os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
+os.environ["PREFECT_LOGGING_TO_API_ENABLED"] = "false"
 atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -147,8 +147,8 @@ def test_a_task_that_crashes_leaves_the_evaluation_incomplete_and_resumable(run_
 
     with monkeypatch.context() as patched:
         patched.setattr(rule_task, "probe_rule", crash_in_readme)
-        code, result = run_json("evaluate", repository, "--only", "readme,module-size")
-    assert (code, statuses(result)) == (3, {"readme": "error", "module-size": "pass"})
+        code, result = run_json("evaluate", repository, "--only", "readme,shared-state")
+    assert (code, statuses(result)) == (3, {"readme": "error", "shared-state": "pass"})
     assert "MemoryError" in result["reasons"][0]
     assert run_json("resume", result["evaluation_id"])[1]["verdict"] != "incomplete"
 

@@ -65,7 +65,9 @@ def _surroundings(place: Evidence) -> str:
 # Findings with the same text pair off by what else they share, best clue first, so that what is left over is the
 # copy that was really added.
 _CLUES: tuple[Callable[[Evidence], Hashable], ...] = (
-    lambda place: (place.path, _surroundings(place), place.note),
+    lambda place: (place.path, place.function, _surroundings(place)),
+    lambda place: (place.function, _surroundings(place) or place.path),
+    lambda place: place.function or (place.path, place.start_line),
     lambda place: _surroundings(place) or (place.path, place.start_line),
     lambda place: (place.path, place.note),
     lambda place: place.path,

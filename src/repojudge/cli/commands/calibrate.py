@@ -68,7 +68,7 @@ def calibrate(
 
 def _measure(settings: "Settings", plan: "CalibrationPlan", repeats: int) -> "Calibration":
     from repojudge.cli.progress import live_progress
-    from repojudge.flows.runtime import check_prefect, prefect_runtime
+    from repojudge.flows.runtime import prefect_client, prefect_runtime
     from repojudge.source.secrets import mask
     from repojudge.store.database import open_database
     from repojudge.tasks.models import check_models
@@ -83,10 +83,10 @@ def _measure(settings: "Settings", plan: "CalibrationPlan", repeats: int) -> "Ca
 
             from repojudge.flows.calibrate import run_calibration
 
-            check_prefect()
-            return run_calibration(
-                settings, database, plan, repeats, lambda: progress.say(f"{next(answered)} of {total} answers")
-            )
+            with prefect_client():
+                return run_calibration(
+                    settings, database, plan, repeats, lambda: progress.say(f"{next(answered)} of {total} answers")
+                )
     except KeyboardInterrupt:
         raise RepojudgeError("Stopped. The answers so far are stored: run the same command to go on.") from None
 
