@@ -25,7 +25,9 @@ def is_harmless(site: Site, value: Value, safe: str) -> bool:
         return site.listed("numbers", callee) or site.listed(safe, callee)
     if value.kind == "name":
         return site.listed("harmless_members", keyed(value))
-    return value.kind == "other" and value.text in _YIELDS_NO_TEXT
+    if value.kind == "built":
+        return "%d" in value.text and "{}" not in value.text
+    return value.kind == "other" and (value.text in _YIELDS_NO_TEXT or (value.text == "+" and len(value.parts) == 1))
 
 
 def unknowns(site: Site, values: Iterable[Value], safe: str = "") -> list[Value]:

@@ -6,7 +6,15 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from repojudge.rules.probes.matching.signatures import Arguments, Kind, compiled, dotted, last_segments, prefixes
+from repojudge.rules.probes.matching.signatures import (
+    Arguments,
+    Kind,
+    call_pattern,
+    compiled,
+    dotted,
+    last_segments,
+    prefixes,
+)
 from repojudge.rules.probes.matching.sites import Site, keyed, operands
 from repojudge.source.syntax.facts import Assignment, Block, Call, Entry, FileFacts, Statement, Value
 
@@ -28,9 +36,12 @@ class Names:
     def reads(self, table: str) -> Iterator[Site]:
         """Each expression that starts with a name in the table, named with its key."""
         starts = prefixes(self.language, table).match
-        wanted = {name for name in set().union(*self._names.values()) if starts(dotted(name))}
+        endings = last_segments(call_pattern(self.language, table)).fullmatch
+        likely = {name for segment in filter(endings, self._segments) for name in self._segments[segment]}
+        wanted = {name for name in likely if starts(dotted(name))}
         for file in self.files:
-            here = wanted & self._names[file.path] | set(_typed(file, self._names[file.path], table))
+            near = likely & self._names[file.path]
+            here = near and wanted & near | set(_typed(file, near, table))
             for item, whole in _held(file) if here else ():
                 if not here.isdisjoint(whole.names):
                     fresh = (value for value in _written_here(whole) if _starts_from(value, here))
@@ -39,6 +50,14 @@ class Names:
     @cached_property
     def _names(self) -> dict[str, set[str]]:
         return {file.path: {name for _, value in _held(file) for name in value.names} for file in self.files}
+
+    @cached_property
+    def _segments(self) -> dict[str, list[str]]:
+        segments = defaultdict(list)
+        for name in set().union(*self._names.values()):
+            for segment in dotted(name).split("."):
+                segments[segment].append(name)
+        return segments
 
     def _index(self, kind: Kind) -> dict[str, dict[str, list[Site]]]:
         """By last segment, then by name. A method is listed under its receiver's type too."""

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from repojudge.rules.probe import Observation, Place, clear, found, not_applicable, not_assessed
 from repojudge.rules.probes.matching.code import Code
-from repojudge.rules.probes.matching.sites import Site
+from repojudge.rules.probes.matching.sites import Site, between
 
 _PROOFS = 3
 _OPTED_IN = re.compile(
     r"insecure|unsafe|unverified|skip|no_?verif|(?<![a-z])(?:dev|debug|local|test)(?![a-z])", re.IGNORECASE
 )
+_DEVELOPMENT_CLASS = re.compile(r"Dev(?!ice)|Local(?!e)|Test|Debug")
 _SWITCH = re.compile(r"verif|secure|debug|prod|dev", re.IGNORECASE)
 _DEVELOPMENT = re.compile(
     r"(?:^|[/._-])(?:dev|devel|development|local|debug|test|testing|ci|demo)(?:[/._-]|$)", re.IGNORECASE
@@ -45,7 +46,18 @@ def is_for_production(path: str) -> bool:
 
 def wired_in(sites: Iterable[Site], note: str) -> list[Place]:
     """The sites that take effect in production whatever the operator chooses."""
-    return [site.place(note) for site in sites if is_for_production(site.file.path) and not _is_optional(site)]
+    return [
+        site.place(note)
+        for site in sites
+        if is_for_production(site.file.path) and not (_is_optional(site) or _is_overridden(site))
+    ]
+
+
+def _is_overridden(site: Site) -> bool:
+    """A setting that the file assigns again, or that stands in a class of development settings."""
+    holders = (item.name for item in between(site.file.classes, 1, site.line) if site.line <= item.end_line)
+    later = (item for item in site.later(site.file.assignments) if item.line > site.line and "branch" in item.within)
+    return any(map(_DEVELOPMENT_CLASS.match, holders)) or any(item.target == site.name for item in later)
 
 
 def _is_optional(site: Site) -> bool:

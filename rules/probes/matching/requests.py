@@ -8,10 +8,11 @@ from repojudge.rules.probe import Place
 from repojudge.rules.probes.matching.code import Code
 from repojudge.rules.probes.matching.flow import origin, shown
 from repojudge.rules.probes.matching.signatures import dotted, prefixes, signatures
-from repojudge.rules.probes.matching.sites import Site
+from repojudge.rules.probes.matching.sites import Site, between
 from repojudge.source.syntax.facts import Function, Parameter, Value
 
 _LOGIC = frozenset({"!", "not", "and", "or", "&&", "||", "??"})
+_LINES_OF_MIDDLEWARE = 12
 _BLANKS = (("string", ""), ("name", "undefined"))
 
 
@@ -61,6 +62,8 @@ def _is_bound(site: Site, function: Function, parameter: Parameter, direct: bool
     is_text = parameter.type.rpartition(".")[2].lower() in ("str", "string")
     if any(site.listed("request_parameters", name) for name in parameter.decorators):
         return not direct or (is_text and len(parameter.decorators) == 1)
+    if parameter.decorators:
+        return False
     if parameter.name in ("self", "request", "args", "kwargs") or (
         parameter.default and site.listed("injected", parameter.default.text)
     ):
@@ -83,15 +86,41 @@ def _decoded_bodies(site: Site) -> set[str]:
 
 
 def _is_checked(site: Site, source: Value) -> bool:
-    file = site.file
-    tests = [block.condition for block in site.earlier(file.blocks) if block.kind == "branch"]
-    tests += [statement.value for statement in site.earlier(file.statements) if statement.kind == "assert"]
-    names = {name for test in tests if test for name in _tested(site, test)}
-    for call in site.earlier(file.calls):
-        if site.listed("checks", call.callee) and call is not site.call:
-            names |= {call.callee.rpartition(".")[0], *(name for value in call.arguments for name in value.names)}
-    wanted = dotted(source.text)
-    return any(f"{wanted}.".startswith(f"{dotted(name)}.") for name in names if name)
+    names = set(_tested_names(site))
+    for call in site.earlier(site.file.calls):
+        may_raise = call.use == "statement" and call.line < site.line
+        if may_raise and any(site.listed(table, call.callee) for table in ("logs", "builders")):
+            continue
+        if may_raise or (site.listed("checks", call.callee) and call is not site.call):
+            names |= {name for value in call.arguments for name in value.names}
+            names |= {call.callee.rpartition(".")[0]}
+    wanted = f"{dotted(source.text)}."
+    return any(wanted.startswith(f"{dotted(name)}.") for name in names if name) or _is_checked_by_route(site)
+
+
+def _is_checked_by_route(site: Site) -> bool:
+    """The handler's route has a pattern in its path, or a validating middleware."""
+    for function in site.functions():
+        nearby = between(site.file.calls, function.line - _LINES_OF_MIDDLEWARE, function.line)
+        routes = (call for call in nearby if call.callee == function.passed_to and call.end_line >= function.end_line)
+        middleware = (name for call in routes for value in call.arguments[1:-1] for name in value.names)
+        if "(" in function.title or any(site.listed("checks", name) for name in middleware):
+            return True
+    return False
+
+
+def _tested_names(site: Site) -> Iterator[str]:
+    for statement in site.earlier(site.file.statements):
+        if statement.kind == "assert" and statement.value:
+            yield from _tested(site, statement.value)
+    for block in site.earlier(site.file.blocks):
+        if block.kind == "branch" and (test := block.condition):
+            yield from _tested(site, test)
+            # A bare value is the subject of a switch, unless the block is where that value is used.
+            uses = (item.value for item in between(site.file.assignments, block.line, block.end_line))
+            is_used = block.end_line >= site.line or any(not set(test.names).isdisjoint(use.names) for use in uses)
+            if test.kind != "other" and not is_used and not site.listed("presence_tests", test.text):
+                yield from test.names
 
 
 def _tested(site: Site, test: Value) -> Iterator[str]:
@@ -102,7 +131,5 @@ def _tested(site: Site, test: Value) -> Iterator[str]:
             yield from _tested(site, part)
     elif test.kind == "other":
         yield from test.names
-    elif (
-        test.kind == "call" and not site.listed("presence_tests", test.text) and not is_request(site, test, direct=True)
-    ):
-        yield from (test.text.rpartition(".")[0], *test.names)
+    elif not site.listed("presence_tests", test.text) and not direct_request_data(site, "", [test]):
+        yield from (test.text.rpartition(".")[0] if test.kind == "call" else "", *test.names)

@@ -125,20 +125,20 @@ def signatures(language: str, table: str) -> tuple[Signature, ...]:
 
 
 @functools.cache
-def _call_pattern(language: str, table: str) -> re.Pattern[str]:
-    return compiled(" ".join(signature.call for signature in signatures(language, table)))
+def call_pattern(language: str, table: str) -> str:
+    return " ".join(signature.call for signature in signatures(language, table))
 
 
 @functools.cache
 def prefixes(language: str, table: str) -> re.Pattern[str]:
     """Matches the start of a dotted name that is in the table, or is a member of one that is."""
-    return re.compile(rf"(?:{_call_pattern(language, table).pattern})(?=\.|$)", re.IGNORECASE)
+    return re.compile(rf"(?:{compiled(call_pattern(language, table)).pattern})(?=\.|$)", re.IGNORECASE)
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def listed(language: str, table: str, name: str) -> bool:
     """Whether the table names this callee, name or type, whatever its conditions."""
-    return _call_pattern(language, table).fullmatch(dotted(name)) is not None
+    return compiled(call_pattern(language, table)).fullmatch(dotted(name)) is not None
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from collections import defaultdict
 from repojudge.rules.probe import Observation, Place, ProbeContext, probe
 from repojudge.rules.probes.matching.code import production_code
 from repojudge.rules.probes.matching.outcomes import conclude, report
-from repojudge.rules.probes.matching.sites import Site
+from repojudge.rules.probes.matching.sites import Site, between
 
 _WEBHOOK = re.compile(r"web_?hook|/hooks?/|/ipn\b", re.IGNORECASE)
 _MIGRATION = re.compile(r"(?:^|/)(?:migrations?|seed(?:er)?s?|fixtures)[/.]", re.IGNORECASE)
@@ -43,8 +43,9 @@ def split_writes(context: ProbeContext) -> Observation:
 
 def _in_transaction(site: Site) -> bool:
     """Inside one, marked as one, or after a call that begins one."""
-    marked = (*site.functions(), *(item for item in site.earlier(site.file.classes) if site.line <= item.end_line))
-    calls = [*(call for item in marked for call in item.decorators), *site.earlier(site.file.calls)]
+    classes = (item for item in between(site.file.classes, 1, site.line) if site.line <= item.end_line)
+    calls = [*site.earlier(site.file.calls), *(call for item in classes for call in item.decorators)]
+    calls += [call for function in site.functions() for call in function.decorators]
     names = {site.name, *(site.call.under if site.call else ()), *(call.callee for call in calls)}
     return any(site.listed("transactions", name) for name in names)
 

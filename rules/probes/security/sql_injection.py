@@ -11,7 +11,7 @@ from repojudge.rules.probes.matching.flow import shown, unknowns
 from repojudge.rules.probes.matching.outcomes import conclude
 from repojudge.rules.probes.matching.requests import direct_request_data, request_data, unchecked_uses
 from repojudge.rules.probes.matching.sites import Site, walk
-from repojudge.source.syntax.facts import Assignment, Value
+from repojudge.source.syntax.facts import FileFacts, Value
 
 _STATEMENT = re.compile(
     r"[\s(]*(?:select\s.{0,400}?\sfrom\s|insert\s+(?:or\s+\w+\s+|ignore\s+)?into\s|replace\s+into\s|update\s+\S+\s+set\s"
@@ -23,13 +23,14 @@ _PROSE = re.compile(r"Select [a-z{]|\s*\w+ (?:a|an|the|one|your) ")
 _VALUE_POSITION = re.compile(r"""(?:[=<>]|like|in \()\s*['"]?%?\{\}|'%?\{\}%?'""", re.IGNORECASE)
 _PLACEHOLDERS = re.compile(r"[\s,()]*(?:(?:\?|%s|[$:](?:\{\}|%d|\d+))[\s,()]*)+")
 _BUILDING_METHODS = (".format", ".formatted", ".concat", ".replace", ".substitute")
+_NOT_RUN = ("logs", "sql_tags", "builders")
 _NO_SQL = "No production code runs SQL."
 
 
 @probe
 def built_sql(context: ProbeContext) -> Observation:
     code = production_code(context)
-    runs = [site for site in _runs(code) if not site.listed("sql_tags", site.name)]
+    runs = [site for site in _runs(code) if not _is_tag(context, site)]
     sent = {(site.file.path, value.text) for site in runs for value in site.values}
     held = {(site.scope, value.variable) for site in runs for value in site.values if value.kind == "built"}
     elsewhere = [
@@ -52,9 +53,7 @@ def request_text(context: ProbeContext) -> Observation:
     code = production_code(context)
     runs = _runs(code)
     built = [
-        site
-        for site in runs
-        if not site.listed("sql_tags", site.name) and all(value.kind == "built" for value in site.values)
+        site for site in runs if not _is_tag(context, site) and all(value.kind == "built" for value in site.values)
     ]
     return conclude(
         code,
@@ -64,6 +63,12 @@ def request_text(context: ProbeContext) -> Observation:
         sound="No function that runs SQL joins unchecked request text into it.",
         absent=_NO_SQL,
     )
+
+
+def _is_tag(context: ProbeContext, site: Site) -> bool:
+    """A tagged template binds its values. The facts show it as an ordinary call, so its line has to tell."""
+    lines = context.snapshot.lines(site.file.path)[site.line - 1 : site.end_line]
+    return site.listed("sql_tags", site.name) or any(f".{site.name.rpartition('.')[2]}`" in line for line in lines)
 
 
 def _runs(code: Code) -> list[Site]:
@@ -80,27 +85,36 @@ def _is_sql(value: Value) -> bool:
 
 def _statements(code: Code) -> Iterator[Site]:
     """Whole statements that are built and then stored, returned or handed to a function that no table knows."""
-    for file in code.files:
-        holders = [(item, item.target, item.value) for item in file.assignments if item.value.kind == "built"]
-        returned = [(item, "", item.value) for item in file.statements if item.kind == "return" and item.value]
-        passed = [
-            (call, call.callee, value) for call in file.calls for value in call.arguments if value.kind == "built"
-        ]
-        for item, name, value in (*holders, *returned, *passed):
-            if value.kind != "built" or not _STATEMENT.match(value.text) or _PROSE.match(value.text):
-                continue
-            site = Site(file, name, item.line, item.end_line, item.function, values=(value,))
-            repeated = not isinstance(item, Assignment) and value.variable
-            if not repeated and not any(site.listed(table, name) for table in ("logs", "sql_tags", "builders")):
-                yield site
+    for site in (site for file in code.files for site in _built_texts(file)):
+        text = site.values[0].text
+        if (
+            _STATEMENT.match(text)
+            and not _PROSE.match(text)
+            and not any(site.listed(table, site.name) for table in _NOT_RUN)
+        ):
+            yield site
+
+
+def _built_texts(file: FileFacts) -> Iterator[Site]:
+    """Each where it is written, and not again where its variable is used."""
+    for item in file.assignments:
+        if item.value.kind == "built":
+            yield Site(file, item.target, item.line, item.end_line, item.function, values=(item.value,))
+    for jump in file.statements:
+        if jump.kind == "return" and jump.value and jump.value.kind == "built" and not jump.value.variable:
+            yield Site(file, "", jump.line, jump.end_line, jump.function, values=(jump.value,))
+    for call in file.calls:
+        for value in call.arguments:
+            if value.kind == "built" and not value.variable:
+                yield Site(file, call.callee, call.line, call.end_line, call.function, values=(value,))
 
 
 def _substitutions(context: ProbeContext, code: Code) -> Iterator[Place]:
     """MyBatis binds `#{name}` and pastes in `${name}`, in annotations and in mapper files."""
     note = "`${...}` is pasted into the SQL."
     yield from (site.place(note, 2) for site in code.find("sql_templates"))
-    for file in context.snapshot.glob("*.xml"):
-        if file.kind in ("source", "config") and "mybatis-3-mapper.dtd" in context.snapshot.text(file.path):
+    for file in context.snapshot.select("source", "config"):
+        if file.path.endswith(".xml") and "mybatis-3-mapper.dtd" in context.snapshot.text(file.path):
             lines = enumerate(context.snapshot.lines(file.path), 1)
             yield from (Place(file.path, number, note=note, rank=2) for number, line in lines if "${" in line)
 

@@ -85,8 +85,6 @@ cryptography:
   - imports: crypto/* golang.org/x/crypto/*
 keys:
   - call: '*.SignedString *aes.NewCipher *.NewCookieStore'
-  - call: '*hmac.New'
-    value: [1]
 weak_hashes: crypto/(md5|sha1).(New|Sum)
 fast_hashes: crypto/sha(256|512).Sum* crypto/(md5|sha*).New.Write
 weak_random: math/rand(/v2)?(.*)?.(Int*|Uint*|Read|N|Float*|Perm)

@@ -80,9 +80,13 @@ unverified_tls:
     when: {all: '.*(?:(?:NoopHostnameVerifier|InsecureTrustManagerFactory|TrustAllStrategy)\.INSTANCE|ALLOW_ALL_HOSTNAME_VERIFIER)'}
   - function: ~checkServerTrusted
     statements: 0
+    beside: trust_managers
   - returns: '*HostnameVerifier(.verify)? *.loadTrustMaterial'
     when: {0: 'true'}
     statements: 1
+trust_managers:
+  - extends: ~X509*TrustManager
+  - call: ~X509*TrustManager
 network:
   - imports: javax.net.* java.net(.http*|.URL|.HttpURLConnection)? okhttp3.* org.apache.(http|hc).*
 broken_ciphers:

@@ -87,8 +87,11 @@ modes:
 unverified_tls:
   - entry: rejectUnauthorized strictSSL
     when: {0: 'false'}
+    not_beside: tls_servers
   - assign: ~rejectUnauthorized ~NODE_TLS_REJECT_UNAUTHORIZED
     when: {0: false|0}
+tls_servers:
+  - entry: requestCert
 network:
   - imports: (node:)?(https|tls) axios got node-fetch undici request pg nodemailer
   - call: fetch
@@ -105,7 +108,7 @@ broken_ciphers:
 cryptography:
   - imports: (node:)?(crypto|tls) crypto-js*
 keys:
-  - call: ~(jsonwebtoken|jwt).(sign|verify) ~create(Cipheriv|Decipheriv|Hmac) ~AES.(encrypt|decrypt)
+  - call: ~(jsonwebtoken|jwt).(sign|verify) ~create(Cipheriv|Decipheriv) ~AES.(encrypt|decrypt)
     value: [1]
   - call: (express|cookie)-session
     value: [secret]

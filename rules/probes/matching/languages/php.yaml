@@ -81,7 +81,7 @@ cryptography: (openssl|mcrypt|sodium)_*
 keys:
   - call: ~JWT.encode
     value: [1]
-  - call: openssl_(en|de)crypt hash_hmac
+  - call: openssl_(en|de)crypt
     value: [2]
 weak_hashes:
   - call: md5 sha1
@@ -139,7 +139,10 @@ frameworks:
   - call: ini_set
 environment: getenv env _ENV
 dumps: var_dump print_r dump
-debuggers: dd xdebug_break *.dd
+debuggers:
+  - call: dd xdebug_break
+  - call: '*.dd'
+    unless: {0: '.*'}
 logs:
   - call: error_log syslog
     value: [all]

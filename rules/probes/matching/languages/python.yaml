@@ -155,7 +155,7 @@ cryptography:
 keys:
   - call: ~jwt.(encode|decode)
     value: [1, key]
-  - call: ~AES.new ~Fernet ~AESGCM ~algorithms.AES hmac.(new|digest) itsdangerous.*(Serializer|Signer)
+  - call: ~AES.new ~Fernet ~AESGCM ~algorithms.AES itsdangerous.*(Serializer|Signer)
     value: [0, key, secret_key]
 weak_hashes:
   - call: hashlib.(md5|sha1) ~Hash.(MD5|SHA1?).new ~hashes.(MD5|SHA1)
@@ -188,6 +188,7 @@ exits: sys.exit ~abort ~(reraise|raise_*|set_exception|handle_*(exception|error)
 unlimited_calls:
   - call: requests.(?-i:get|post|put|patch|delete|head|options|request)
     unless: {timeout: '(?!null).*'}
+    beside: network
   - call: requests.Session.(get|post|put|patch|delete|head|options|request)
     unless: {timeout: '(?!null).*'}
     nowhere: session_timeouts
