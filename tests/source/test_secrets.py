@@ -106,6 +106,11 @@ def test_a_value_under_a_secrets_name_is_likely(path, line):
     assert scan(path, line.format(VALUE)) == (line.format(MASK), [(1, "likely")])
 
 
+@pytest.mark.parametrize("chance", ["$(", "%(", "{a}", "<b>", "^", "abc(", "\\d"])
+def test_a_generated_value_is_masked_whatever_it_holds_by_chance(chance):
+    assert scan("settings.py", f"SECRET_KEY = '{chance}{VALUE}'")[0] == f"SECRET_KEY = '{MASK}'"
+
+
 def test_masking_keeps_settings_parseable():
     assert tomllib.loads(scan("a.toml", f"token = '{VALUE}'")[0]) == {"token": MASK}
     assert yaml.safe_load(scan("a.yml", f"token: {VALUE}")[0]) == {"token": MASK}
@@ -147,6 +152,8 @@ def test_certainty(path, line, certainty):
         ("a.php", "preg_match('#^https?://(?:[^@]+@)?host.org#', $url);"),
         ("a.php", "if ($auth['password'] === 'oauth2') { $flags = ['password' => '--password=']; }"),
         ("a.yml", "api_key: os.environ/AZURE_AI_API_KEY"),
+        ("a.md", "$apiKey = bin2hex(random_bytes(24));"),
+        ("a.py", 'password = "{0}"; secret = "%(db_secret)s"; api_key = "${S3_API_KEY:-none}"; token = "<token>"'),
         ("a.css", ".sk-folding-cube-wrapper-outer { color: red }"),
         ("de.json", '{"password": "Passwort", "token": "Schlüssel"}'),
         ("ci.yml", f"uses: a/b@{noise(40, '0123456789abcdef')}\ntoken: ${{{{ secrets.TOKEN }}}}\nid-token: write"),

@@ -75,7 +75,7 @@ class SearchIndex:
                 self._vectors = self._vectors or VectorIndex(self._vector_source, self._outlines(documents))
                 return self._vectors.nearness(mask(query))
             except Exception as error:  # a model hub, a provider and Qdrant each fail in their own ways
-                cause = mask(" ".join(str(error).split())[:200]).rstrip(".") or type(error).__name__
+                cause = mask(" ".join(str(error).split())).partition(". ")[0].rstrip(".") or type(error).__name__
                 log.warning("Search is lexical only, as vectors are not available: %s.", cause)
                 self._vector_source = None
                 return {}

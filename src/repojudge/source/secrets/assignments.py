@@ -30,16 +30,17 @@ _PATTERNS: dict[Role, str] = {"code": _IN_CODE, "settings": _IN_SETTINGS, "env":
 _URL = r"""://[^\s/:@"'`<>(\[]*:([^\s/"'`<>(\[][^\s/"'`<>]*)@([\w.${}\[\]-]+)"""
 
 _IS_PASSWORD = re.compile(f"{_PASSWORD}|^pwd", re.IGNORECASE)
-_NOT_A_VALUE = re.compile(
+_PLACE = re.compile(
+    r"^(?:[a-z][a-z0-9+.-]*://|arn:|os\.environ/|[./~]+[a-z_.-]+/|0x[0-9a-fA-F]{40}$)"
+    r"|\.(?:json|pem|key|txt|ya?ml|html?|p12|jks|crt|php|py|js)$"
+)
+_CODE = re.compile(
     r"""
-    ^[a-z][a-z0-9+.-]*:// | ^arn: | ^[./~]+[\w.-]+/       # a place
-    | \.(?:json|pem|key|txt|ya?ml|html?|p12|jks|crt|php|py|js)$  # a file
-    | ^[!*&][a-z][\w/-]*$                                 # a YAML tag, alias or anchor
-    | ^\^ | \\[dws] | ^[a-z_]+(?::\w+)?(?:\|[\w:,.]+)+$   # a pattern, or a validation rule
+    ^[!*&][a-z][a-z_/-]*$                                 # a YAML tag, alias or anchor
+    | ^\^[\[(.] | \\[dws] | ^[a-z_]+(?::\w+)?(?:\|[\w:,.]+)+$   # a pattern, or a validation rule
     | ^\.\$ | ^[.+,].*[.+,]$ | ^\)[,.;)+]                 # the code between two strings
-    | ^(?:[a-z_.]{3,}|[A-Za-z_.]{8,})[(\[] | ^[a-z_]+(?:\.[A-Za-z_][A-Za-z_]+\d?)+$  # an expression
+    | ^(?:[a-z_.]{3}[a-z\d_.]*|[A-Za-z_.]{8,})[(\[] | ^[a-z_]+(?:\.[A-Za-z_][A-Za-z_]+\d?)+$  # an expression
     | ^--[a-z] | ^(?i:oauth|sha|base|argon|pbkdf|aes|utf|[hre]s|u?int)[-_]?\d{1,3}(?:id)?$  # a flag, or a scheme
-    | ^0x[0-9a-fA-F]{40}$                                 # a contract's address
     """,
     re.VERBOSE,
 )
@@ -77,13 +78,15 @@ def assigned_secrets(data: bytes, role: Role) -> Iterator[Found]:
 
 
 def _could_be_secret(value: str, name: str, role: Role) -> bool:
-    if is_reference(value) or _NOT_A_VALUE.search(value) or not value.isascii():
+    if is_reference(value) or _PLACE.search(value) or not value.isascii():
         return False
     is_password = bool(_IS_PASSWORD.search(name))
     if " " in value:
         return role == "env" and is_password
     if looks_random(value):
         return True
+    if _CODE.search(value):
+        return False
     if _WORDS.fullmatch(value):
         # Words under such a name are mostly a label, a field's name or another setting's.
         if role == "env":

@@ -35,9 +35,11 @@ _STAND_IN = re.compile(
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
-    r"\$\{|\$\(|\{\{|\{%|#\{|<%|<\?|%\(|\{[\w.\[\]()'\"!:$>-]*\}|<[\w -]+>|^%[\w:()]+%$|^%[sdv]$|^\[.*\]$|^@[\w.]+@$"
-    r"|^\$[A-Za-z_][A-Za-z_]*\d?$|^\$[A-Z_][A-Z\d_]*$|^\$\d$|^ENC[(\[]"
+    r"""[$#]?\{+[^{}]*(?:\}+|$) | \$\([^()]*(?:\)|$) | <[\w %?=.-]+(?:>|$) | %\(\w+\)[sd]
+    | ^%[\w:()]+%$ | ^%[sdv]$ | ^\[.*\]$ | ^@[\w.]+@$ | ^ENC[(\[].* | ^\$(?:[A-Za-z_]*\d?|[A-Z_][A-Z\d_]*)$""",
+    re.VERBOSE,
 )
+_SLOT_WORDS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}|[\W_]")
 _WORD_START = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _SPELLED = re.compile(r"(?:(?:[A-Z]+|[a-z]+)\d?(?:[_./-]|$))+")
 _RANDOM_CHARS = 16
@@ -70,7 +72,10 @@ def is_stand_in(value: str) -> bool:
 
 def is_reference(value: str) -> bool:
     """Whether a program or a person is meant to put the real value here: `${TOKEN}`, `{password}`, `<key>`."""
-    return MASK in value or bool(_REFERENCE.search(value))
+    if MASK in value:
+        return True
+    # A generated password can hold `$(` or `{a}` by chance, but is not made of words.
+    return bool(_REFERENCE.search(value)) and len(_SLOT_WORDS.sub("", value)) <= max(2, len(value) // 5)
 
 
 def looks_random(value: str) -> bool:
