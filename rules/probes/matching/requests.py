@@ -92,7 +92,7 @@ def _is_checked(site: Site, source: Value) -> bool:
         if may_raise and any(site.listed(table, call.callee) for table in ("logs", "builders")):
             continue
         if may_raise or (site.listed("checks", call.callee) and call is not site.call):
-            names |= {name for value in call.arguments for name in value.names}
+            names |= {name for value in call.arguments if value.kind != "built" for name in value.names}
             names |= {call.callee.rpartition(".")[0]}
     wanted = f"{dotted(source.text)}."
     return any(wanted.startswith(f"{dotted(name)}.") for name in names if name) or _is_checked_by_route(site)

@@ -40,7 +40,7 @@ def test_code_that_only_looks_faulty_fails_no_check(checks_of, suffix, text):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_each_planted_fault_is_reported_unless_it_is_a_known_miss(checks_of, code_rules, language):
+def test_each_planted_fault_is_reported(checks_of, code_rules, language):
     path, host = {
         "go": ("app/a.go", "package app\n"),
         "java": ("app/A.java", "package app;\npublic class A {\n}\n"),
