@@ -50,19 +50,18 @@ def tie_of(name: str) -> str | None:
 
 def package_leads(file: FileFacts, layer: str, own: set[tuple[str, int]]) -> Iterator[Place]:
     for item in file.imports:
-        names = [f"{item.module}.{name}" for name in item.names[:1]] or [item.module]
-        if (tie := tie_of(names[0])) in OFF_LIMITS[layer] and (file.path, item.line) not in own:
+        if (tie := tie_of(".".join((item.module, *item.names[:1])))) in OFF_LIMITS[layer] and (
+            file.path,
+            item.line,
+        ) not in own:
             note = f"{layer.capitalize()} code imports {item.module}, which ties it to {tie}."
             yield Place(file.path, item.line, item.end_line, note, rank=RANKS[layer] + (item.kind != "type"))
 
 
 def outward_lead(edge: Edge, layer: str) -> Place | None:
     outer = layer_of(edge.target)
-    if (
-        edge.imported is None
-        or outer not in OFF_LIMITS[layer]
-        or (same_folder(edge) and layer_of(f"{posixpath.dirname(edge.source)}/"))
-    ):
+    within_layer = same_folder(edge) and layer_of(f"{posixpath.dirname(edge.source)}/")
+    if edge.imported is None or outer not in OFF_LIMITS[layer] or within_layer:
         return None
     note = f"{layer.capitalize()} code imports {edge.target}, which looks like {outer} code."
     return Place(edge.source, edge.line, edge.imported.end_line, note, rank=RANKS[layer] + (edge.kind != "type"))

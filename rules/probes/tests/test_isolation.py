@@ -78,24 +78,21 @@ def silent_skips(context: ProbeContext) -> Observation:
     return in_tests(context, find, "Tests are skipped with no reason given.", "No skip lacks a reason")
 
 
-def duration(call: Call) -> Value | None:
-    return next((value for value in reversed(call.arguments) if value.kind != "function"), None)
+def waits(call: Call) -> bool:
+    """Not a wait of no length, a wait for a named event, or the deadline case of a Go `select`."""
+    lengths = [value for value in call.arguments if value.kind != "function"]
+    deadline = call.name == "After" and "branch" in call.within
+    return bool(lengths) and lengths[-1].text != "0" and lengths[-1].kind != "string" and not deadline
 
 
 @probe
 def sleeps(context: ProbeContext) -> Observation:
     def find(file: FileFacts) -> Iterator[Place]:
-        for call in () if calls_meaning(file, "fake_clock") else calls_meaning(file, "sleep"):
-            length = duration(call)
-            timer = call.name == "setTimeout" and [value.kind for value in call.arguments] == ["function"]
-            deadline = call.name == "After" and "branch" in call.within  # one case of a Go select
-            if not deadline and length and length.text != "0" and length.kind != "string" and not timer:
-                own_body = (case := case_at(context, file.path, call.line)) and case.function is file.function_at(
-                    call.function
-                )
-                yield at(
-                    file, call, "It waits for a fixed time.", bool(case) + bool(own_body) - 2 * ("loop" in call.within)
-                )
+        for call in () if calls_meaning(file, "fake_clock") else filter(waits, calls_meaning(file, "sleep")):
+            case = case_at(context, file.path, call.line)
+            in_own_body = case is not None and case.function is file.function_at(call.function)
+            rank = bool(case) + in_own_body - 2 * ("loop" in call.within)
+            yield at(file, call, "It waits for a fixed time.", rank)
 
     return in_tests(context, find, "Tests wait for a fixed time.", "No fixed wait")
 

@@ -33,13 +33,8 @@ def loop_subject(node: SgNode) -> SgNode | None:
     header = nth(0)(node)
     if header is None or header.kind() == "block":
         return None
-    return (
-        header.field("right")
-        if header.kind() == "range_clause"
-        else header.field("condition")
-        if header.kind() == "for_clause"
-        else header
-    )
+    part = {"range_clause": "right", "for_clause": "condition"}.get(header.kind())
+    return header.field(part) if part else header
 
 
 SHAPES = shapes(

@@ -36,11 +36,9 @@ NEWER_SYNTAX = re.compile(
 
 
 def is_type(node: SgNode) -> bool:
-    return any(
-        child.kind() == "type" or child.text() == "type"
-        for child in node.children()[:2]
-        if not child.is_named() or child.kind() == "ERROR"
-    )
+    """The `type` of `export type *` is an error node to this grammar."""
+    keywords = (child for child in node.children()[:2] if not child.is_named() or child.kind() == "ERROR")
+    return any(keyword.text() == "type" for keyword in keywords)
 
 
 def specifiers(node: SgNode) -> Iterator[SgNode]:
