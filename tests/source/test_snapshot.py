@@ -163,7 +163,9 @@ def test_ignore_files_nest_and_tracked_files_count_though_ignored(make_repo):
     root = make_repo({"app.py": CODE, ".env": "A=1\n", "build/kept.py": CODE}, git=True)
     ignores = {".gitignore": "\ufeff.env\r\nbuild/\r\n*.log\r\n", "web/.gitignore": "!keep.log\n/local\n"}
     new = ["build/out.py", "a.log", "web/keep.log", "web/local/x.py", "web/src/local/x.py", "node_modules/a/a.js"]
-    make_repo({**ignores, **dict.fromkeys(new, ""), "env/pyvenv.cfg": "", "mine.txt": ""}, root=root)
+    make_repo(
+        {**ignores, **dict.fromkeys(new, ""), "env/pyvenv.cfg": "", "mine.txt": "", "__pycache__/a.pyc": ""}, root=root
+    )
     make_repo({".git/info/exclude": "mine.txt\n"}, root=root)
 
     snapshot = take_snapshot(root)

@@ -13,11 +13,12 @@ from repojudge.source.git import ask_git
 from repojudge.source.globs import LastMatch
 from repojudge.source.listing import SUBMODULE, Listing
 
-_VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
-_INSTALLED = frozenset({
-    "node_modules", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox",
-    ".gradle", ".terraform",
+# What tools keep for themselves is no part of a project unless it is tracked, and listing it would bury the rest.
+_BOOKKEEPING = frozenset({
+    ".git", ".hg", ".svn", ".jj", ".DS_Store", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache",
+    ".hypothesis",
 })  # fmt: skip
+_INSTALLED = frozenset({"node_modules", ".tox", ".nox", ".gradle", ".terraform"})
 _GITLINK = "160000"
 
 
@@ -39,7 +40,7 @@ def list_folder(root: Path) -> Listing:
         ignores = (*_read_ignores(root / folder / ".gitignore", below=len(folder)), *ignores)
         for entry in _entries(root, folder, listing):
             path = folder + entry.name
-            if entry.name in _VERSION_CONTROL or not listing.admits(path):
+            if (entry.name in _BOOKKEEPING and path not in tracked) or not listing.admits(path):
                 continue
             try:
                 if reason := _left_out(entry, path, tracked, ignores):
@@ -88,7 +89,7 @@ def _left_out(entry: os.DirEntry[str], path: str, tracked: dict[str, str], ignor
     if any(_ignored(name, ignores) for name in [path + "/" * is_folder, *above]):
         return "ignored by git"
     if is_folder and (entry.name in _INSTALLED or Path(entry, "pyvenv.cfg").exists()):
-        return "installed packages or a tool's cache"
+        return "installed packages"
     if is_folder and tracked and Path(entry, ".git").exists():
         return "another git repository, not evaluated"
     return None

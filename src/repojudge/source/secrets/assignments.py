@@ -53,6 +53,7 @@ _SHORTEST_PASSWORD = 6
 _SHORTEST_KEY = 10
 _SHORTEST_PHRASE = 12
 _LONGEST_VALUE = 4_000
+_NAME_BYTES = 60
 
 
 @functools.cache
@@ -62,47 +63,45 @@ def _compiled(pattern: str) -> "re2._Regexp[bytes]":
 
 def assigned_secrets(data: bytes, role: Role) -> Iterator[Found]:
     for match in _compiled(_PATTERNS[role]).finditer(data):
-        name, raw = (group for group in match.groups() if group is not None)
-        value, span = raw[:_LONGEST_VALUE].decode(errors="replace"), match.span(match.lastindex or 0)
-        is_password = bool(_IS_PASSWORD.search(name.decode()))
-        if not _could_be_secret(value, name.decode().lower(), role):
+        groups = (group[:_LONGEST_VALUE].decode(errors="replace") for group in match.groups() if group is not None)
+        name, value = next(groups).lower(), next(groups)
+        if not _could_be_secret(value, name, role):
             continue
-        kind = "password" if is_password else "key or token"
+        kind, span = "password" if _IS_PASSWORD.search(name) else "key or token", match.span(match.lastindex or 0)
+        whole_name = data[max(match.start() - _NAME_BYTES, 0) : span[0]].rpartition(b"\n")[2]
         if is_stand_in(value) or role == "template":
             hidden = looks_random(value) or not is_stand_in(value)
             yield Found(span[0], kind, "placeholder", (span,) if hidden else ())
-            continue
-        label = data[max(match.start() - 60, 0) : match.end(match.lastindex or 0) - len(raw)].rpartition(b"\n")[2]
-        live = role == "env" and not _PUBLIC.search(label) and not _is_weak(value, name.decode().lower())
-        yield Found(span[0], f"{kind} in a .env file" if live else kind, "certain" if live else "likely", (span,))
+        elif role == "env" and not _PUBLIC.search(whole_name) and not _is_weak(value, name):
+            yield Found(span[0], f"{kind} in a .env file", "certain", (span,))
+        else:
+            yield Found(span[0], kind, "likely", (span,))
 
 
 def _could_be_secret(value: str, name: str, role: Role) -> bool:
     if is_reference(value) or _PLACE.search(value) or not value.isascii():
         return False
-    is_password = bool(_IS_PASSWORD.search(name))
     if " " in value:
-        return role == "env" and is_password
+        return role == "env" and bool(_IS_PASSWORD.search(name))
     if looks_random(value):
         return True
-    if _CODE.search(value):
-        return False
     if _WORDS.fullmatch(value):
-        # Words under such a name are mostly a label, a field's name or another setting's.
-        if role == "env":
-            return len(value) >= _SHORTEST_KEY
-        phrase = value.isalpha() and value.islower() and len(value) >= _SHORTEST_PHRASE
-        return phrase and (is_password or name == "secret") and not _SAYS_WHAT_IT_IS.search(value)
-    if not any(map(str.isalnum, value)):
-        return False
-    if is_password:
-        return len(value) >= _SHORTEST_PASSWORD
-    # A lexer's or a tokenizer's "token" is anything at all.
-    return (
-        len(value) >= _SHORTEST_KEY
-        and any(map(str.isdigit, value))
-        and (name != "token" or value.isalnum() or role == "env")
-    )
+        return len(value) >= _SHORTEST_KEY if role == "env" else _is_passphrase(value, name)
+    return not _CODE.search(value) and _is_typed_secret(value, name, role)
+
+
+def _is_passphrase(value: str, name: str) -> bool:
+    """Words under a secret's name are mostly a label, a field's name or another setting's."""
+    run_together = value.isalpha() and value.islower() and len(value) >= _SHORTEST_PHRASE
+    return run_together and bool(name == "secret" or _IS_PASSWORD.search(name)) and not _SAYS_WHAT_IT_IS.search(value)
+
+
+def _is_typed_secret(value: str, name: str, role: Role) -> bool:
+    if _IS_PASSWORD.search(name):
+        return len(value) >= _SHORTEST_PASSWORD and any(map(str.isalnum, value))
+    # In code, a "token" may be a lexer's, and so anything at all.
+    plausible = name != "token" or value.isalnum() or role == "env"
+    return plausible and len(value) >= _SHORTEST_KEY and any(map(str.isdigit, value))
 
 
 def _is_weak(value: str, name: str) -> bool:

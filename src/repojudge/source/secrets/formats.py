@@ -99,6 +99,8 @@ def provider_tokens(data: bytes, role: Role) -> Iterator[Found]:
 
 def private_keys(data: bytes) -> Iterator[Found]:
     """Only the key's own lines are masked: the quotes, escapes and indentation around them stay."""
+    if b"PRIVATE KEY" not in data and b"Private-Lines" not in data:
+        return
     for header in _KEY_HEADER.finditer(data):
         limit = header.end() + _KEY_BYTES
         end = _KEY_END.search(data, header.end(), limit)
