@@ -13,6 +13,7 @@ from repojudge.source.syntax.facts import Function, Parameter, Value
 
 _LOGIC = frozenset({"!", "not", "and", "or", "&&", "||", "??"})
 _LINES_OF_MIDDLEWARE = 12
+_TESTS_READ = 20
 _BLANKS = (("string", ""), ("name", "undefined"))
 
 
@@ -86,7 +87,7 @@ def _decoded_bodies(site: Site) -> set[str]:
 
 
 def _is_checked(site: Site, source: Value) -> bool:
-    names = set(_tested_names(site))
+    names = set(_tested_names(site, source))
     for call in site.earlier(site.file.calls):
         may_raise = call.use == "statement" and call.line < site.line
         if may_raise and any(site.listed(table, call.callee) for table in ("logs", "builders")):
@@ -109,12 +110,15 @@ def _is_checked_by_route(site: Site) -> bool:
     return False
 
 
-def _tested_names(site: Site) -> Iterator[str]:
+def _tested_names(site: Site, source: Value) -> Iterator[str]:
     for statement in site.earlier(site.file.statements):
         if statement.kind == "assert" and statement.value:
             yield from _tested(site, statement.value)
-    for block in site.earlier(site.file.blocks):
-        if block.kind == "branch" and (test := block.condition):
+    root = source.text.partition(".")[0]
+    branches = [block for block in site.earlier(site.file.blocks) if block.kind == "branch"]
+    about = [block for block in branches if block.condition and root in "".join(block.condition.names)]
+    for block in about[-_TESTS_READ:]:
+        if test := block.condition:
             yield from _tested(site, test)
             # A bare value is the subject of a switch, unless the block is where that value is used.
             uses = (item.value for item in between(site.file.assignments, block.line, block.end_line))

@@ -10,8 +10,8 @@ from repojudge.rules.probe import Place
 from repojudge.rules.probes.matching.signatures import Arguments, dotted, listed
 from repojudge.source.syntax.facts import MODULE, Call, FileFacts, Function, Region, Value
 
-_LINES_AROUND = 400
-"""How far a probe looks from a site, which keeps its time linear in a file that is one long function."""
+_REACH = 120
+"""How many facts or lines a probe reads around a site, which keeps its time linear in a file that is one long function."""
 
 
 class Located(Protocol):
@@ -24,7 +24,7 @@ Fact = TypeVar("Fact", bound=Located)
 
 def between(facts: Sequence[Fact], first: int, last: int) -> Sequence[Fact]:
     start = bisect_left(facts, first, key=_line)
-    return facts[start : min(bisect_right(facts, last, key=_line), start + _LINES_AROUND)]
+    return facts[start : min(bisect_right(facts, last, key=_line), start + _REACH)]
 
 
 def _line(fact: Located) -> int:
@@ -66,10 +66,10 @@ class Site(Struct, frozen=True, gc=False):
         """Those from the start of its outermost function to its own first line."""
         start = bisect_left(facts, min((function.line for function in self.functions()), default=0), key=_line)
         end = bisect_right(facts, self.line, key=_line)
-        return facts[max(start, end - _LINES_AROUND) : end]
+        return facts[max(start, end - _REACH) : end]
 
     def later(self, facts: Sequence[Fact]) -> Sequence[Fact]:
-        return between(facts, self.line, self.function.end_line if self.function else self.line + _LINES_AROUND)
+        return between(facts, self.line, self.function.end_line if self.function else self.line + _REACH)
 
     def listed(self, table: str, name: str) -> bool:
         return listed(self.file.language, table, name)
