@@ -11,7 +11,7 @@ from repojudge.rules.probes.matching.signatures import Arguments, dotted, listed
 from repojudge.source.syntax.facts import MODULE, Call, FileFacts, Function, Region, Value
 
 _REACH = 120
-"""How many facts or lines a probe reads around a site, which keeps its time linear in a file that is one long function."""
+"""How many facts or lines a probe reads around a site, which keeps its time linear in one long function."""
 
 
 class Located(Protocol):
