@@ -5,6 +5,7 @@ imports the caller's main module. Each ends when its input closes, so none outli
 """
 
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -106,6 +107,7 @@ def receive(stream: IO[bytes]) -> bytes:
 
 def serve(seconds: float) -> None:
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    gc.set_threshold(200_000, 20, 20)  # a file's facts are all alive until they are sent
     send(replies, b"ready")
     with contextlib.suppress(EOFError):
         while True:
