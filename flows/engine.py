@@ -146,9 +146,11 @@ def _then_end(work: Callable[[], object]) -> None:
     except Exception:
         log.exception("The engine failed")
     finally:
-        for child in psutil.Process().children(recursive=True):  # some have left our process group
+        children = psutil.Process().children(recursive=True)  # some have left our process group
+        for child in children:
             with suppress(psutil.NoSuchProcess):
                 child.kill()
+        psutil.wait_procs(children, timeout=1)
         os.killpg(os.getpid(), signal.SIGKILL)
 
 

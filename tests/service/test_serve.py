@@ -178,7 +178,7 @@ def test_a_busy_port_or_home_is_named(service, repo, cli):
     busy_home = cli("serve", "--port", "0")
 
     assert (busy_port.code, "in use" in busy_port.err, "--port" in busy_port.err) == (2, True, True)
-    assert (busy_home.returncode, "Another `repojudge serve`" in busy_home.stderr) == (2, True)
+    assert (busy_home.code, "Another `repojudge serve`" in busy_home.err) == (2, True)
 
 
 def test_other_sites_cannot_reach_the_embedded_prefect_through_a_browser(service):
