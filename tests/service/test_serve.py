@@ -219,6 +219,7 @@ def test_a_kill_loses_neither_an_accepted_push_nor_a_finished_rule(service, repo
     assert (result["verdict"], result["commit"]) == ("fail", pushed)
     (post, *_) = service.wait(lambda: [p for p in receiver.posts if "event" in p.json], "the notification")
     assert (post.json["commit"], post.headers["x-repojudge-signature-256"]) == (pushed, signature(post.body))
+    assert any({"evaluation_id", "rule_id"} <= set(line) for line in service.log_lines())
     assert 'repojudge_evaluations_total{trigger="push",verdict="fail"} 1.0' in service.web.get("/metrics").text
 
 
@@ -232,7 +233,6 @@ def test_sigterm_leaves_no_process_and_no_secret(service, repo, shop):
 
     assert service.process.returncode == 0
     assert wait_until(lambda: not alive(descendants), "the processes to end", 10)
-    assert any({"evaluation_id", "rule_id"} <= set(line) for line in service.log_lines())
     token = service.headers["Authorization"].split()[1]
     for file in [service.log, *service.home.glob("repojudge.db*"), *service.home.glob("prefect/prefect.db*")]:
         assert not any(secret.encode() in file.read_bytes() for secret in (SECRET, token)), file
