@@ -30,6 +30,12 @@ hypothesis.settings.load_profile("seeded")
 GIT_IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that parallel workers end together."""
+    slow = ["test_serve.py", "test_faults.py"]
+    items.sort(key=lambda item: item.path.name not in slow)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """A new REPOJUDGE_HOME, and none of the developer's settings or provider keys."""

@@ -65,7 +65,7 @@ def _run_to_the_end(
     settings: Settings, database: Database, evaluation_id: str, snapshot: Snapshot | None, progress: Progress
 ) -> EvaluationResult:
     """The flow runs in a thread of its own, which leaves signals and the terminal to this one."""
-    with prefect_runtime(settings), open_workspace(evaluation_id, settings) as workspace, _sigterm_as_ctrl_c():
+    with prefect_runtime(settings), open_workspace(evaluation_id, settings) as workspace, _stoppable():
         progress.say("Parsing")
         flow: Future[None] = Future()
         try:
@@ -115,9 +115,11 @@ def _exit_soon() -> None:
 
 
 @contextmanager
-def _sigterm_as_ctrl_c() -> Iterator[None]:
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _stoppable() -> Iterator[None]:
+    """SIGTERM acts as Ctrl-C, and Ctrl-C works even in a background job, which starts with it ignored."""
+    before = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
