@@ -18,7 +18,7 @@ from repojudge.rules.model import Rule
 from repojudge.settings import RunOptions, Settings
 from repojudge.store import calls
 from repojudge.store.calls import Budget, CallEnd, CallStart, Charge
-from repojudge.store.database import Database
+from repojudge.store.database import Connection, Database
 from repojudge.tasks import budgets
 from repojudge.tasks.turns import POLL_SECONDS, Turns
 
@@ -69,10 +69,14 @@ class Meter:
         self, call: CallStart, charge: Charge, charged_to: tuple[Budget, ...]
     ) -> Budget | Literal["made", "wait"]:
         """Or the budget that is short. `wait` means that calls in flight may yet leave room."""
-        if not (self.settings.models_enabled and self.database.run(calls.models_enabled)):
-            raise Halted("switched_off", SWITCHED_OFF)
+
+        def if_switched_on(connection: Connection) -> Budget | None:
+            if not (self.settings.models_enabled and calls.models_enabled(connection)):
+                raise Halted("switched_off", SWITCHED_OFF)
+            return calls.reserve(connection, call, charge, charged_to)
+
         with self._ledger:
-            if short := self.database.run(calls.reserve, call, charge, charged_to):
+            if short := self.database.run(if_switched_on):
                 return "wait" if self._in_flight else short
             self._in_flight.add(call.id)
             return "made"
@@ -131,7 +135,7 @@ class _MeteredRule:
         price = meter.factory.price(request.model)
         if reason := budgets.refusal(meter.settings, meter.tenant, request.model, price, meter.budgets):
             raise Halted("not_allowed", reason)
-        if budgets.likely_tokens(budgets.request_text(request)) > (limit := meter.options.max_input_tokens):
+        if _likely_input(request) > (limit := meter.options.max_input_tokens):
             raise ModelError("context_overflow", f"The prompt is longer than `max_input_tokens` ({limit:,}).")
 
     def _need(self, request: ModelRequest) -> Charge:
@@ -154,7 +158,7 @@ class _MeteredRule:
         meter, price = self.meter, self.meter.factory.price(request.model)
         versions = self.rule.version, request.purpose, request.prompt_version, request.schema_version
         start = CallStart(call_id, meter.tenant, meter.evaluation_id, self.rule.id, *versions, request.model)
-        input_tokens = budgets.most_input_tokens(request)
+        input_tokens = budgets.most_input_tokens(request) if meter.limited else _likely_input(request)
         output_tokens = min(request.max_output_tokens, meter.options.max_output_tokens)
         while True:
             charge = budgets.charge_of(price, input_tokens, output_tokens)
@@ -203,10 +207,14 @@ class _MeteredRule:
         usage, said = reply.usage, reply.message.content + "".join(c.arguments for c in reply.message.tool_calls)
         charge = budgets.charge_of(
             price,
-            usage.input_tokens or budgets.likely_tokens(budgets.request_text(request)),
+            usage.input_tokens or _likely_input(request),
             usage.output_tokens or budgets.likely_tokens(said),
             usage.cached_tokens,
         )
         tokens = usage.input_tokens, usage.cached_tokens, usage.output_tokens
         names = reply.provider, reply.reported_model, reply.request_id
         return CallEnd(outcome, latency_s, *names, *tokens, cost_of(usage, price)), charge
+
+
+def _likely_input(request: ModelRequest) -> int:
+    return budgets.likely_tokens(budgets.request_text(request))

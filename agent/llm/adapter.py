@@ -29,6 +29,8 @@ litellm.client_session = httpx.Client(
 )
 logging.getLogger("LiteLLM").disabled = True
 warnings.filterwarnings("ignore", message="Pydantic serializer warnings|Items? .* on TypedDict class")
+# A call that goes nowhere. It has litellm load the rest of itself now, and not while forty rules wait on its locks.
+litellm.completion("openai/gpt-4o", [{"role": "user", "content": "-"}], mock_response="-").model_dump(warnings=False)
 gc.freeze()  # or each full collection would stop every rule while it walks all that litellm has loaded
 
 
@@ -41,6 +43,8 @@ class LitellmAdapter:
         model = _for_chat(request.model)
         route, provider = _route(model, self._api_base)
         declared = _declared(route)
+        if self._api_base and not declared:
+            _list_as_free(route, provider)
         arguments = wire.arguments(request, declared, mark_cache="claude" in route and provider != "openai")
         try:
             response = litellm.completion(**self._connection(model), **arguments)
@@ -49,7 +53,6 @@ class LitellmAdapter:
         return wire.reply(request, provider, response.model_dump(warnings=False))
 
     def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
-
         try:
             response = litellm.embedding(**self._connection(model), input=list(texts))
         except Exception as error:
@@ -118,6 +121,14 @@ def _declared(route: str) -> dict[str, Any]:
         # Of a model that is not in the table, litellm asks an Ollama server on each call, not always the named one.
         litellm.model_cost[route] = {"litellm_provider": provider, "mode": "chat", "supports_function_calling": True}
     return declared
+
+
+@cache
+def _list_as_free(route: str, provider: str) -> None:
+    """Or litellm spends a third of each call failing to price it. We price calls ourselves, by `_declared`."""
+    litellm.model_cost.setdefault(route, {"litellm_provider": provider, "mode": "chat"}).update(
+        dict.fromkeys(_COSTS, 0)
+    )
 
 
 def _missing_keys(route: str) -> list[str]:

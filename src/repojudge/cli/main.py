@@ -61,7 +61,7 @@ def build_app(command: str | None = None) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         arguments = sys.argv[1:]
-        _collect_garbage_rarely()
+        _tune_interpreter()
     try:
         build_app(arguments[0] if arguments else None)(arguments, prog_name="repojudge")
     except RepojudgeError as error:
@@ -72,10 +72,12 @@ def main(arguments: list[str] | None = None) -> None:
         _stop(f"Internal error: {type(error).__name__}: {error}. Set REPOJUDGE_LOG_LEVEL=debug for the traceback.", 3)
 
 
-def _collect_garbage_rarely() -> None:
-    """Imports and syntax facts make millions of objects that all stay alive. Scanning them takes a fifth of a run."""
+def _tune_interpreter() -> None:
+    # Imports and syntax facts make millions of objects that all stay alive, so scanning them is wasted.
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
+    # When forty answers arrive at once, each rule should get its next request out, not all crawl along together.
+    sys.setswitchinterval(0.05)
 
 
 def _stop(message: str, code: int) -> None:

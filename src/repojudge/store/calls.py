@@ -60,12 +60,13 @@ class CallEnd:
 
 
 def spent(connection: Connection, budgets: Sequence[Budget]) -> list[Charge]:
-    """Settled and reserved together. It locks the ledgers, always in one order, until the transaction ends."""
+    """Settled and reserved together. It locks the ledgers until the transaction ends."""
     scopes = sorted(budget.scope for budget in budgets)
-    opened = upsert(connection, ledgers).values(tokens=0, cost=0).on_conflict_do_nothing()
-    connection.execute(opened, [{"scope": scope} for scope in scopes])
     query = select(ledgers).where(ledgers.c.scope.in_(scopes)).order_by(ledgers.c.scope).with_for_update()
     totals = {row.scope: Charge(row.tokens, row.cost) for row in connection.execute(query)}
+    if missing := [{"scope": scope} for scope in scopes if scope not in totals]:
+        connection.execute(upsert(connection, ledgers).values(tokens=0, cost=0).on_conflict_do_nothing(), missing)
+        return spent(connection, budgets)
     return [totals[budget.scope] for budget in budgets]
 
 

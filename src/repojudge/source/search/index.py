@@ -2,7 +2,9 @@
 
 import logging
 import threading
+from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 from repojudge.settings import Settings
 from repojudge.source.search.chunks import Hit, chunks_of
@@ -15,6 +17,7 @@ from repojudge.source.snapshot import Snapshot
 from repojudge.source.syntax import SyntaxIndex
 
 _RERANKED_FILES = 20
+_CHUNKED_FILES = 1_000
 _MEANING = 0.3
 
 log = logging.getLogger(__name__)
@@ -30,6 +33,7 @@ class SearchIndex:
         self._lock = threading.Lock()
         self._documents: list[Document] | None = None
         self._vectors: VectorIndex | None = None
+        self._chunks = lru_cache(_CHUNKED_FILES)(self._count_chunks)
 
     def search(self, query: str, limit: int = 10, within: Callable[[str], bool] | None = None) -> list[Hit]:
         """The best place in each of the best files; then, if there is room, their other places."""
@@ -50,13 +54,16 @@ class SearchIndex:
 
     def _places(self, query: Query, path: str) -> tuple[float, list[Hit]]:
         """The score of the file's best chunk, and the chunks worth showing, best first."""
-        lines = self._snapshot.lines(path)
-        scores = {
-            hit: query.chunk_score(count_terms("\n".join(lines[hit.start_line - 1 : hit.end_line])))
-            for hit in chunks_of(path, lines, self._syntax.facts(path))
-        }
+        with self._lock:  # rules that search at once mostly reach the same files
+            chunks = self._chunks(path)
+        scores = {hit: query.chunk_score(terms) for hit, terms in chunks.items()}
         matching = sorted(filter(scores.get, scores), key=lambda hit: -scores[hit] - query.name_score(hit.name))
         return max(scores.values(), default=0), matching or list(scores)[:1]
+
+    def _count_chunks(self, path: str) -> dict[Hit, Counter[str]]:
+        lines = self._snapshot.lines(path)
+        chunks = chunks_of(path, lines, self._syntax.facts(path))
+        return {hit: count_terms("\n".join(lines[hit.start_line - 1 : hit.end_line])) for hit in chunks}
 
     def _built(self) -> list[Document]:
         with self._lock:
