@@ -62,14 +62,11 @@ def starlette(corpus: Path, rounds: int) -> Iterator[Row]:
         with _prefect_server(prefect_home) as url:
             served = partial(evaluate_cold, tree, PREFECT_API_URL=url)
             served()  # the server sets each route up on its first request
-            ours, peer = in_turns(rounds, served, partial(_agentready, tree))
-            yield _against("starlette, no model, Prefect running, new home", ours, peer, "agentready", 2)
-            again = partial(
-                run, REPOJUDGE, "evaluate", tree, PREFECT_API_URL=url, REPOJUDGE_HOME=f"{prefect_home}/ours"
-            )
-            again()
-            ours, peer = in_turns(rounds, again, partial(_agentready, tree))
-            yield _against("The same in a home that has seen the tree", ours, peer, "agentready", 2)
+            bare = partial(empty_flow, PREFECT_API_URL=url)
+            ours, peer, floor = in_turns(rounds, served, partial(_agentready, tree), bare)
+            yield _against("starlette, no model, Prefect running", ours, peer, "agentready", 2)
+            ratio = f"{floor.seconds / peer.seconds:.2f} times agentready ({floor.seconds:.1f} s)"
+            yield Row("An empty Prefect flow on that server", ratio, "for scale", None)
 
 
 def commands(corpus: Path, rounds: int) -> Iterator[Row]:

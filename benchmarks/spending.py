@@ -30,7 +30,7 @@ def latency(corpus: Path, rounds: int) -> Iterator[Row]:
     assert len(provider.requests) == 40 * CALLS_A_RULE
     seconds = max(request.answered for request in provider.requests) - provider.requests[0].arrived
     ratio = seconds / (CALL_SECONDS * CALLS_A_RULE)
-    measured = f"{ratio:.2f} times the ideal ({seconds:.1f} s)"
+    measured = f"{ratio:.3f} times the ideal ({seconds:.1f} s)"
     yield Row("Forty rules, each 4 model calls of 5 s", measured, "at most 1.10", ratio <= 1.1)
 
 
