@@ -13,7 +13,6 @@ from repojudge.source.snapshot import Snapshot
 from repojudge.store.baselines import result_in_file, stored_result
 from repojudge.store.database import Database
 from repojudge.store.evaluations import EvaluationSpec
-from repojudge.tasks.models import check_models
 
 
 class Baseline(Record):
@@ -49,7 +48,6 @@ def make_plan(settings: Settings, database: Database, spec: EvaluationSpec) -> t
     snapshot = snapshot_at(settings, spec, spec.commit)
     policy, notes = _policy(settings, spec, snapshot)
     pack, changes = apply_policy(pack, policy)
-    check_models(settings, options, spec.tenant, pack)
     plan = Plan(pack=pack, policy=policy, changes=changes + notes, snapshot_digest=snapshot.digest, baseline=baseline)
     return plan, snapshot
 

@@ -10,6 +10,7 @@ from repojudge.source.snapshot import Snapshot
 from repojudge.store import evaluations, outcomes
 from repojudge.store.evaluations import EvaluationSpec
 from repojudge.tasks.material import material_of
+from repojudge.tasks.models import check_models
 from repojudge.tasks.plan import commit_of, make_plan, snapshot_at
 from repojudge.tasks.workspace import Workspace, open_workspace
 
@@ -42,6 +43,7 @@ def _plan(workspace: Workspace) -> Snapshot:
         commit = commit_of(settings, evaluation, evaluation.ref or "HEAD")
         evaluation = workspace.evaluation = database.run(evaluations.pin_commit, evaluation.id, commit)
     plan, snapshot = make_plan(settings, database, evaluation)
+    check_models(settings, evaluation.options, evaluation.tenant, plan.pack)
     database.run(evaluations.save_plan, evaluation.id, plan.model_dump_json())
     return snapshot
 

@@ -113,3 +113,10 @@ def test_a_dry_run_calls_nothing_and_stores_nothing(cli, evaluate, provider):
     assert plan["input_tokens"] == sum(rule["input_tokens"] for rule in plan["rules"]) > 0
     assert "rule-02" in cli(*evaluate(3), "--dry-run").out
     assert (provider.requests, cli("list", "--format", "json").out) == ([], "[]\n")
+
+
+def test_a_dry_run_prices_a_hosted_model_without_its_key(cli, repository):
+    outcome = cli(
+        "evaluate", repository, "--only", "readme", "--model", "openai/gpt-4o", "--dry-run", "--format", "json"
+    )
+    assert json.loads(outcome.out)["cost"] > 0

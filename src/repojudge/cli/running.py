@@ -33,6 +33,7 @@ def evaluate_source(settings: Settings, source: str, ref: str | None) -> Evaluat
     with open_database(settings) as database, live_progress() as progress:
         spec = command_line_spec(settings, source, ref)
         plan, snapshot = make_plan(settings, database, spec)
+        check_models(settings, spec.options, spec.tenant, plan.pack)
         with database.write() as connection:
             evaluation = evaluations.create_evaluation(connection, spec)
             evaluations.save_plan(connection, evaluation.id, plan.model_dump_json())
