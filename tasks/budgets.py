@@ -62,7 +62,7 @@ def likely_tokens(text: str) -> int:
 
 
 def most_input_tokens(request: ModelRequest) -> int:
-    """An upper bound that needs no provider's tokenizer. It is about 1.7 times the true count."""
+    """An upper bound that needs no provider's tokenizer."""
     framing = _FRAMING_TOKENS * len(request.messages) + _TOOL_PREAMBLE_TOKENS * bool(request.tools)
     return framing + len(_PIECE.findall(request_text(request).encode(errors="replace")))
 
