@@ -11,7 +11,7 @@ from prefect.runtime import flow_run
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 from pydantic import Field
 
-from repojudge.errors import RepojudgeError, UsageError
+from repojudge.errors import RepojudgeError, UsageError, explained
 from repojudge.report import markdown
 from repojudge.rules.graph import rule_graph
 from repojudge.settings import Settings
@@ -52,8 +52,7 @@ def run_evaluation(evaluation_id: str) -> str:
                 _evaluate(workspace)
         except Exception as error:
             log.debug("The evaluation was interrupted", exc_info=error)
-            reason = str(error) if isinstance(error, RepojudgeError) else f"Internal error: {error!r}"
-            database.run(outcomes.interrupt, evaluation_id, mask(reason))
+            database.run(outcomes.interrupt, evaluation_id, mask(explained(error)))
         if database.run(require_evaluation, evaluation_id, None).cancel_requested:
             database.run(outcomes.cancel, evaluation_id)
         evaluation = database.run(require_evaluation, evaluation_id, None)
@@ -119,6 +118,5 @@ def _task_runner(settings: Settings) -> TaskRunner[Any]:
 
 
 def _name_run(evaluation: Evaluation) -> None:
-    name = evaluation.repository + (f"@{evaluation.commit[:10]}" if evaluation.commit else "")
     with get_client(sync_client=True) as client:
-        client.set_flow_run_name(flow_run.id, name)
+        client.set_flow_run_name(flow_run.id, evaluation.label)

@@ -40,7 +40,7 @@ def start_runs(client: SyncPrefectClient, database: Database) -> None:
         run = client.create_flow_run_from_deployment(
             deployment.id,
             parameters={"evaluation_id": evaluation.id},
-            name=f"{evaluation.repository}@{evaluation.commit[:10]}" if evaluation.commit else evaluation.repository,
+            name=evaluation.label,
             idempotency_key=entry.id,
         )
         return str(run.id)

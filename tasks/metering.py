@@ -202,8 +202,9 @@ class _MeteredRule:
         price = self.meter.factory.price(request.model)
         if reply is None:
             # A provider bills nothing for what it turned away, but may bill for an answer that never reached us.
-            unseen = {"timeout": reserved, "outage": budgets.charge_of(price, budgets.most_input_tokens(request), 0)}
-            return CallEnd(outcome, latency_s), unseen.get(outcome, Charge())
+            if outcome == "outage":
+                return CallEnd(outcome, latency_s), budgets.charge_of(price, budgets.most_input_tokens(request), 0)
+            return CallEnd(outcome, latency_s), reserved if outcome == "timeout" else Charge()
         usage, said = reply.usage, reply.message.content + "".join(c.arguments for c in reply.message.tool_calls)
         charge = budgets.charge_of(
             price,

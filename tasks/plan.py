@@ -34,7 +34,7 @@ class Plan(Record):
 
 
 def command_line_spec(settings: Settings, source: str, ref: str | None) -> EvaluationSpec:
-    origin = locate(source, ref, mirrors(settings, settings.tenant))
+    origin = locate(source, ref, settings.mirrors(settings.tenant))
     return EvaluationSpec(
         tenant=settings.tenant, repository=origin.name, source=origin.location, commit=origin.commit, ref=ref,
         options=settings.run_options(),
@@ -53,18 +53,14 @@ def make_plan(settings: Settings, database: Database, spec: EvaluationSpec) -> t
 
 
 def snapshot_at(settings: Settings, spec: EvaluationSpec, commit: str | None) -> Snapshot:
-    return open_snapshot(spec.source, commit, mirrors(settings, spec.tenant))
+    return open_snapshot(spec.source, commit, settings.mirrors(spec.tenant))
 
 
 def commit_of(settings: Settings, spec: EvaluationSpec, ref: str) -> str:
-    commit = locate(spec.source, ref, mirrors(settings, spec.tenant)).commit
+    commit = locate(spec.source, ref, settings.mirrors(spec.tenant)).commit
     if commit is None:
         raise UsageError(f"{spec.source} has no commit at {ref}.")
     return commit
-
-
-def mirrors(settings: Settings, tenant: str) -> Path:
-    return settings.cache_dir(tenant, "mirrors")
 
 
 def _policy(settings: Settings, spec: EvaluationSpec, snapshot: Snapshot) -> tuple[Policy, tuple[str, ...]]:
@@ -95,5 +91,5 @@ def _baseline(settings: Settings, database: Database, spec: EvaluationSpec, name
     except UsageError as error:
         raise UsageError(f"The baseline {name} is no evaluation ID, result file or git ref. {error}") from None
     # From where the two parted, or a fault that was since fixed on the baseline's branch would look new here.
-    parted = merge_base(spec.source, commit, spec.commit, mirrors(settings, spec.tenant))
+    parted = merge_base(spec.source, commit, spec.commit, settings.mirrors(spec.tenant))
     return Baseline(name=name, commit=parted or commit)

@@ -15,3 +15,8 @@ class UsageError(RepojudgeError):
 
 class ServiceError(RepojudgeError):
     """The operator must act: a service that the work needs cannot be reached."""
+
+
+def explained(error: BaseException) -> str:
+    """Our own errors speak for themselves; any other is a fault of ours."""
+    return str(error) if isinstance(error, RepojudgeError) else f"Internal error: {error!r}"

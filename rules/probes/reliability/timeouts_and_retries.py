@@ -118,17 +118,6 @@ def _goes_on(loop: Site, named: bool) -> bool:
     )
 
 
-def _counts(loop: Block) -> bool:
-    """A loop over a small fixed range, such as `for _ in range(3)`."""
-    condition = loop.condition
-    return (
-        condition is not None
-        and condition.text in ("range", "<", "<=")
-        and condition.parts[-1:] != ()
-        and condition.parts[-1].kind == "number"
-    )
-
-
 def _recursions(file: FileFacts) -> Iterator[Place]:
     for catch in file.catches:
         site = Site(file, "catch", catch.line, catch.end_line, catch.function)

@@ -6,8 +6,8 @@ from operator import attrgetter
 import typer
 
 from repojudge.cli.output import Target
+from repojudge.cli.tables import print_json
 from repojudge.errors import UsageError
-from repojudge.report.formats import json_text
 from repojudge.report.plain import printable
 from repojudge.report.wording import dollars
 from repojudge.results.verdict import count
@@ -23,8 +23,10 @@ def show_plan(settings: Settings, source: str, ref: str | None, targets: list[Ta
     with open_database(settings) as database:
         spec = command_line_spec(settings, source, ref)
         planned = estimate(settings, spec, *make_plan(settings, database, spec))
-    as_json = targets[0].format == "json"
-    typer.echo(json_text(planned.model_dump(mode="json")) if as_json else printable(_text(planned)), nl=not as_json)
+    if targets[0].format == "json":
+        print_json(planned.model_dump(mode="json"))
+    else:
+        typer.echo(printable(_text(planned)))
 
 
 def _text(planned: Estimate) -> str:

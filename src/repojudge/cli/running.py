@@ -11,7 +11,7 @@ from contextvars import copy_context
 import typer
 
 from repojudge.cli.progress import Progress, live_progress
-from repojudge.errors import RepojudgeError
+from repojudge.errors import explained
 from repojudge.flows.runtime import prefect_client, prefect_runtime
 from repojudge.results import EvaluationResult
 from repojudge.settings import Settings
@@ -83,8 +83,7 @@ def _run_to_the_end(
             if not flow.done():
                 _exit_soon()
         if flow.done() and (error := flow.exception()):
-            reason = str(error) if isinstance(error, RepojudgeError) else f"Internal error: {error!r}"
-            database.run(outcomes.interrupt, evaluation_id, mask(reason))
+            database.run(outcomes.interrupt, evaluation_id, mask(explained(error)))
     return database.run(outcomes.load_result, database.run(require_evaluation, evaluation_id, None))
 
 

@@ -1,10 +1,10 @@
 """Prints rows as aligned columns, or records as JSON."""
 
-import json
 from collections.abc import Iterable, Sequence
 
 import typer
 
+from repojudge.report.formats import json_text
 from repojudge.report.plain import one_line
 
 
@@ -16,4 +16,4 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_json(value: object) -> None:
-    typer.echo(json.dumps(value, indent=2))
+    typer.echo(json_text(value), nl=False)

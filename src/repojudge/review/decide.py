@@ -84,7 +84,7 @@ def _source_to_recheck(
         result = outcomes.proposed_result(connection, evaluation)
     if not any(check.reads_fields for check in rule.checks):
         return False, None
-    return True, evaluated_source(result, settings.cache_dir(principal.tenant, "mirrors"))
+    return True, evaluated_source(result, settings.mirrors(principal.tenant))
 
 
 def _undecided(answer: Answer, standings: Mapping[str, Standing]) -> list[Proposal]:

@@ -84,6 +84,9 @@ class Settings(BaseSettings, RunOptions, ServiceSettings):
         """Where a tenant's rebuildable files of one kind live. `prune` removes those long unused."""
         return self.home / "cache" / tenant / name
 
+    def mirrors(self, tenant: str) -> Path:
+        return self.cache_dir(tenant, "mirrors")
+
 
 def load_settings(config: Path | None = None, **flags: object) -> Settings:
     """Flags that are None were not given."""

@@ -45,6 +45,10 @@ class Evaluation(EvaluationSpec):
     cost: float | None
 
     @property
+    def label(self) -> str:
+        return f"{self.repository}@{self.commit[:10]}" if self.commit else self.repository
+
+    @property
     def abandoned(self) -> bool:
         """It has not ended, and no process has worked on it for the length of a lease."""
         return self.state != "finished" and self.lease_expires_at is not None and self.lease_expires_at < now()

@@ -41,7 +41,7 @@ def claim(
     A completed run is claimed again only if its key has changed: a predecessor that had failed now has a result.
     """
     this = and_(rule_runs.c.evaluation_id == evaluation_id, rule_runs.c.rule_id == rule_id)
-    _release_lost(connection, this | (rule_runs.c.active_key == work_key))
+    release_lost_runs(connection, this | (rule_runs.c.active_key == work_key))
     columns = rule_runs.c.state, rule_runs.c.owner, rule_runs.c.attempts, rule_runs.c.work_key
     run = connection.execute(select(*columns).where(this).with_for_update()).one()
     if run.state == "running":
@@ -71,11 +71,6 @@ def save_result(connection: Connection, held: Claim, state: RunState, result: Ru
     statement = update(rule_runs).where(_fenced(held))
     saved = connection.execute(statement.values(state=state, result=result.model_dump_json(), **values, **_RELEASED))
     return bool(saved.rowcount)
-
-
-def release_lost_runs(connection: Connection, evaluation_id: str | None = None) -> int:
-    """Frees the runs whose lease has ended or whose process is dead, and counts them."""
-    return _release_lost(connection, *([rule_runs.c.evaluation_id == evaluation_id] if evaluation_id else []))
 
 
 def cancel_open_runs(connection: Connection, evaluation_id: str) -> None:
@@ -109,7 +104,8 @@ def _fenced(held: Claim) -> ColumnElement[bool]:
     )
 
 
-def _release_lost(connection: Connection, *conditions: ColumnElement[bool]) -> int:
+def release_lost_runs(connection: Connection, *conditions: ColumnElement[bool]) -> int:
+    """Frees the runs whose lease has ended or whose process is dead, and counts them."""
     columns = rule_runs.c["evaluation_id", "rule_id", "attempts", "owner", "lease_expires_at"]
     running = connection.execute(select(*columns).where(rule_runs.c.state == "running", *conditions)).all()
     lost = [run for run in running if run.lease_expires_at < now() or has_died(run.owner)]

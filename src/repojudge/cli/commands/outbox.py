@@ -1,11 +1,11 @@
 """`outbox`: flow starts and notifications that have not been delivered."""
 
-import json
 from typing import Annotated
 
 import typer
 
 from repojudge.cli import options
+from repojudge.cli.tables import print_json
 from repojudge.errors import UsageError
 from repojudge.report.plain import printable
 
@@ -27,7 +27,7 @@ def list_(style: options.ListFormat = "text", tenant: Tenant = None, config: opt
     with open_database(settings) as database, database.read() as connection:
         entries = undelivered(connection, settings.tenant)
     if style == "json":
-        typer.echo(json.dumps([entry.model_dump(mode="json", exclude={"receipt"}) for entry in entries], indent=2))
+        print_json([entry.model_dump(mode="json", exclude={"receipt"}) for entry in entries])
         return
     for entry in entries:
         facts = f"{entry.state:7}  {entry.kind:7}  evaluation {entry.evaluation_id}  attempts {entry.attempts}"

@@ -1,11 +1,11 @@
 """`repo`: the repositories that the service evaluates."""
 
-import json
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from repojudge.cli import options
+from repojudge.cli.tables import print_json
 from repojudge.errors import UsageError
 from repojudge.report.plain import printable
 
@@ -101,7 +101,7 @@ def list_(style: options.ListFormat = "text", tenant: Tenant = None, config: opt
     with open_database(settings) as database, database.read() as connection:
         found = list_repositories(connection, settings.tenant)
     if style == "json":
-        typer.echo(json.dumps([repository.model_dump(mode="json") for repository in found], indent=2))
+        print_json([repository.model_dump(mode="json") for repository in found])
     elif not found:
         typer.echo("No repository is registered. Add one with `repojudge repo add NAME URL`.", err=True)
     else:
@@ -132,7 +132,7 @@ def _source(settings: "Settings", url: str, branch: str | None) -> str:
         if (source := checked_url(url)) != url:
             typer.echo("The credentials in the URL are not stored. Give git a credential helper or a key.", err=True)
         return source
-    return locate(url, branch or "HEAD", settings.cache_dir(settings.tenant, "mirrors")).location
+    return locate(url, branch or "HEAD", settings.mirrors(settings.tenant)).location
 
 
 def _validated(**fields: Any) -> "Repository":

@@ -7,9 +7,9 @@ import typer
 
 from repojudge.cli import options as flag
 from repojudge.cli import output
+from repojudge.cli.tables import print_json
 from repojudge.errors import UsageError
 from repojudge.report import wording
-from repojudge.report.formats import json_text
 from repojudge.report.plain import one_line
 
 if TYPE_CHECKING:
@@ -64,9 +64,7 @@ def list_(
     with open_database(settings) as database, database.read() as connection:
         found = list_evaluations(connection, settings.tenant, repository=repository, limit=most)
     if format_ == "json":
-        typer.echo(
-            json_text([{"evaluation_id": e.id} | e.model_dump(mode="json", include=_LISTED) for e in found]), nl=False
-        )
+        print_json([{"evaluation_id": e.id} | e.model_dump(mode="json", include=_LISTED) for e in found])
     elif found:
         typer.echo(f"{'ID':16}  {'Created (UTC)':16}  {'Verdict':10}  {'Score':>5}  {'Coverage':>8}  Repository")
         typer.echo("\n".join(map(_row, found)))

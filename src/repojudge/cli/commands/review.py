@@ -124,9 +124,7 @@ def export(
     from repojudge.rules.examples import examples_yaml
 
     with _signed_in(config) as (settings, database, principal):
-        exported = export_examples(
-            database, principal.tenant, repository, settings.cache_dir(principal.tenant, "mirrors")
-        )
+        exported = export_examples(database, principal.tenant, repository, settings.mirrors(principal.tenant))
     for note in exported.left_out:
         typer.echo(printable(f"Left out {note}"), err=True)
     paths = {rule_id: folder / f"{rule_id}.examples.yaml" for rule_id in sorted(exported.examples)}

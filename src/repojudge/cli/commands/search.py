@@ -44,7 +44,7 @@ def search(
         raise UsageError('A query is empty. Give a question or a name, such as "session cookie".')
     settings = load_settings(config, embedding_model=embedding_model)
     configure_logging(settings, mask)
-    mirrors = settings.cache_dir(settings.tenant, "mirrors")
+    mirrors = settings.mirrors(settings.tenant)
     origin = locate(source, ref, mirrors)
     snapshot = open_snapshot(origin.location, origin.commit, mirrors)
     syntax = index_syntax(snapshot, cache_dir=settings.cache_dir(settings.tenant, "syntax"))
