@@ -33,7 +33,7 @@ JUDGING = ("source", "analysis", "rules", "results", "evaluation")
 _SMALL_BYTES = 4 * limits.MIB
 _MOST_BYTES = 256 * limits.MIB
 _WORTH_REWRITING = 0.02
-"""A large shelf is written again only once this share of it is new. Less is quicker to work out again."""
+"""A large shelf is written again only once this share of it is new. Until then, that goes in a small file beside it."""
 _CHECKSUM_BYTES = 4
 _RUNS_IN_MEMORY = 3
 
@@ -54,6 +54,8 @@ class Shelf(Generic[Entry]):
     def __init__(self, file: Path | None, entry_type: Any, version: str) -> None:
         self._file = file
         self._stored = (file and _load(file, version)) or _Stored(version, _SMALL_BYTES, {})
+        recent = file and _load(_beside(file), version)
+        self._recent = recent.entries if recent else {}
         self._decoder: msgspec.msgpack.Decoder[Entry] = msgspec.msgpack.Decoder(entry_type)
         self._used: dict[str, memoryview] = {}
         self._size = sum(map(len, self._stored.entries.values()))
@@ -61,7 +63,7 @@ class Shelf(Generic[Entry]):
         self._lock = threading.Lock()
 
     def get(self, key: str) -> Entry | None:
-        packed = self._used.get(key) or self._stored.entries.get(key)
+        packed = self._used.get(key) or self._recent.get(key) or self._stored.entries.get(key)
         if packed is None:
             return None
         self._used[key] = packed
@@ -73,32 +75,45 @@ class Shelf(Generic[Entry]):
     def put(self, key: str, entry: Entry) -> None:
         if self._file and self._unsaved < _MOST_BYTES:
             with suppress(UnicodeEncodeError, RecursionError):  # such an entry is worked out again each time
-                self._used[key] = packed = memoryview(msgspec.msgpack.encode(entry))
+                self._used[key] = self._recent[key] = packed = memoryview(msgspec.msgpack.encode(entry))
                 self._unsaved += len(packed)
 
     def save(self) -> None:
         with self._lock:
-            is_worthwhile = self._size < _SMALL_BYTES or self._unsaved > self._size * _WORTH_REWRITING
-            if not (self._file and self._unsaved and is_worthwhile):
+            if not (self._file and self._unsaved):
                 return
-            used = dict(self._used)
-            room = min(max(self._stored.room, 2 * sum(map(len, used.values()))), _MOST_BYTES)
-            kept, self._size, self._unsaved = {}, 0, 0
-            for key, packed in (used | self._stored.entries | used).items():
-                if self._size + len(packed) <= room:
-                    kept[key] = packed
-                    self._size += len(packed)
-            self._stored = _Stored(self._stored.version, room, kept)
+            recent, self._unsaved = dict(self._recent), 0
             try:
-                _write(self._file, self._stored)
+                if self._size < _SMALL_BYTES or sum(map(len, recent.values())) > self._size * _WORTH_REWRITING:
+                    self._merge(recent)
+                    _write(self._file, self._stored)
+                    _beside(self._file).unlink(missing_ok=True)
+                else:
+                    _write(_beside(self._file), _Stored(self._stored.version, 0, recent))
             except OSError as error:
                 log.warning("%s cannot be written, so the next run will be slower: %s", self._file, error.strerror)
                 self._file = None
+
+    def _merge(self, recent: dict[str, memoryview]) -> None:
+        """Takes the recent entries in, and drops those that were used longest ago if there is no room."""
+        used = dict(self._used)
+        room = min(max(self._stored.room, 2 * sum(map(len, used.values()))), _MOST_BYTES)
+        newer = recent | used
+        kept, self._size, self._recent = {}, 0, {}
+        for key, packed in (used | recent | self._stored.entries | newer).items():
+            if self._size + len(packed) <= room:
+                kept[key] = packed
+                self._size += len(packed)
+        self._stored = _Stored(self._stored.version, room, kept)
 
 
 class _PatientShelf(Shelf[Entry]):
     def save(self) -> None:
         """Leaves the writing to `WarmCache.end_run`, for which nobody waits."""
+
+
+def _beside(file: Path) -> Path:
+    return file.with_name(f"{file.name}.recent")
 
 
 def _load(file: Path, version: str) -> _Stored | None:

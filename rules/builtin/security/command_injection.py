@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from repojudge.analysis.commands import scripts
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow
+from repojudge.analysis.flow import Destination, cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.syntax.facts import Value
@@ -58,30 +58,33 @@ def request_text(context: ProbeContext) -> Observation:
 
 @once
 def _commands(analysis: Analysis) -> Reached:
-    code, flow, shell = production_code(analysis), Flow(analysis), Destination("shell")
+    code, shell = production_code(analysis), Destination("shell")
     commands = (Sink(site, shell, "is run by a shell") for site in shell_calls(code))
     programs = (replace(site, values=_words(site)[:1]) for site in code.calls("programs"))
-    chosen = [
-        Reach(Sink(site, shell, "names the program", is_certain=False), origin)
-        for site in programs
-        for value in site.values
-        for origin in flow.origins(site.file, value, shell, ["0"])
-        if origin.sort == "request"
-    ]
-    return judged([*reaches(flow, commands), *chosen])
+    with cached_flow(analysis, "shell") as flow:
+        chosen = [
+            Reach(Sink(site, shell, "names the program", is_certain=False), origin)
+            for site in programs
+            for value in site.values
+            for origin in flow.origins(site.file, value, shell, ["0"])
+            if origin.sort == "request"
+        ]
+        found = list(reaches(flow, commands))
+    return judged([*found, *chosen])
 
 
 @once
 def _evaluated(analysis: Analysis) -> Reached:
-    code, flow = production_code(analysis), Flow(analysis)
+    code = production_code(analysis)
     evaluated = (Sink(site, Destination("code"), "is evaluated as code") for site in evaluations(code))
     includes = (
         Sink(site, Destination("path"), "names the code that is loaded", False) for site in code.find("includes")
     )
-    chosen = (
-        each for each in reaches(Flow(analysis, questions=_FOR_INCLUDES), includes) if each.origin.sort == "request"
-    )
-    return judged([*reaches(flow, evaluated), *chosen])
+    with cached_flow(analysis, "code") as flow:
+        found = list(reaches(flow, evaluated))
+    with cached_flow(analysis, "includes", _FOR_INCLUDES) as flow:
+        found += (each for each in reaches(flow, includes) if each.origin.sort == "request")
+    return judged(found)
 
 
 def shell_calls(code: Code) -> list[Site]:

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from repojudge.analysis.access import Access, access
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.flow import Destination, Flow
+from repojudge.analysis.flow import Destination, cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.places import Place
@@ -68,7 +68,9 @@ def _steered(code: Code) -> list[Place]:
     unpacked = [
         site.place("An archive's entries may be written outside its folder.") for site in code.find("extractions")
     ]
-    return [*judged(filter(_is_chosen_by_a_user, reaches(Flow(code.analysis), sinks)), _cause).leads, *unpacked]
+    with cached_flow(code.analysis, "addresses") as flow:
+        found = list(filter(_is_chosen_by_a_user, reaches(flow, sinks)))
+    return [*judged(found, _cause).leads, *unpacked]
 
 
 def _without_options(site: Site) -> Site:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow
+from repojudge.analysis.flow import Destination, cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site, walk
 from repojudge.analysis.routes import endpoints
@@ -65,10 +65,11 @@ def request_text(context: ProbeContext) -> Observation:
 
 @once
 def _reached(analysis: Analysis) -> Reached:
-    flow = Flow(analysis)
-    found = list(reaches(flow, _writes(analysis)))
     written = {id(sink.site.call) for sink in _writes(analysis) if sink.site.call}
-    for reach in reaches(flow, (sink for sink in _responses(analysis) if id(sink.site.call) not in written)):
+    with cached_flow(analysis, "html") as flow:
+        found = list(reaches(flow, _writes(analysis)))
+        sent = list(reaches(flow, (sink for sink in _responses(analysis) if id(sink.site.call) not in written)))
+    for reach in sent:
         if _holds_markup(reach):
             found.append(reach)
         elif reach.is_proven and reach.sink.site.call and not _is_whole_body(reach):  # most responses are not HTML

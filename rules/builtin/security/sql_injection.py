@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow
+from repojudge.analysis.flow import Destination, Flow, cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.places import Place
@@ -64,7 +64,13 @@ def request_text(context: ProbeContext) -> Observation:
 
 @once
 def _reached(analysis: Analysis) -> Reached:
-    code, flow = production_code(analysis), Flow(analysis)
+    with cached_flow(analysis, "sql") as flow:
+        found = _reaches(analysis, flow)
+    return judged(found)
+
+
+def _reaches(analysis: Analysis, flow: Flow) -> list[Reach]:
+    code = production_code(analysis)
     runs, built = _runs(code), list(_statements(code))
     sinks = [Sink(site, _SQL, _DOES) for site in runs if not _is_tag(analysis, site)]
     found = list(reaches(flow, sinks))
@@ -80,7 +86,7 @@ def _reached(analysis: Analysis) -> Reached:
         for texts in (built, _clauses(code))
     )
     in_clauses = (reach for reach in reaches(flow, clauses) if reach.origin.sort == "request")
-    return judged([*found, *reaches(flow, statements), *in_clauses])
+    return [*found, *reaches(flow, statements), *in_clauses]
 
 
 def _is_taken_as_sql(analysis: Analysis, site: Site) -> bool:

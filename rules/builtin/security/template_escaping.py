@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow, Origin, trace_of
+from repojudge.analysis.flow import Destination, Flow, Origin, cached_flow, trace_of
 from repojudge.analysis.places import Place, grouped
 from repojudge.analysis.templates.exposures import Exposure, exposures
 from repojudge.analysis.templates.files import templates
@@ -38,8 +38,8 @@ class _Judged:
 @once
 def template_places(analysis: Analysis) -> TemplatePlaces:
     best: dict[tuple[str, int], _Judged] = {}
-    flow = Flow(analysis)
-    judged = [each for exposure in exposures(analysis) for each in _judge(analysis, flow, exposure)]
+    with cached_flow(analysis, "templates") as flow:
+        judged = [each for exposure in exposures(analysis) for each in _judge(analysis, flow, exposure)]
     for each in sorted(judged, key=lambda each: (not each.is_proven, -each.place.rank, len(each.place.trace))):
         best.setdefault((each.place.path, each.place.start_line), each)
     causes = {each.place: each.cause for each in best.values()}

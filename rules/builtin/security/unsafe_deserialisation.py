@@ -1,7 +1,7 @@
 """Loaders that can build arbitrary objects, and XML parsers that can read external entities."""
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow
+from repojudge.analysis.flow import Destination, cached_flow
 from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.symbols import symbols
@@ -50,7 +50,9 @@ def _reached(analysis: Analysis) -> Reached:
     for site in _loaders(analysis):
         is_certain = site.file.path not in filtered and not _has_own_loader(analysis, site)
         sinks.append(Sink(site, Destination("loader"), "is loaded as objects", is_certain))
-    return judged(reaches(Flow(analysis), sinks))
+    with cached_flow(analysis, "loaders") as flow:
+        found = list(reaches(flow, sinks))
+    return judged(found)
 
 
 def _loaders(analysis: Analysis) -> list[Site]:

@@ -8,6 +8,7 @@ Whatever cannot be followed is an `unknown` origin: losing track of a value neve
 from repojudge.analysis.flow.destinations import Destination
 from repojudge.analysis.flow.engine import Flow
 from repojudge.analysis.flow.model import Origin, Step
+from repojudge.analysis.flow.reuse import cached_flow
 from repojudge.analysis.flow.traces import describe, trace_of
 
-__all__ = ["Destination", "Flow", "Origin", "Step", "describe", "trace_of"]
+__all__ = ["Destination", "Flow", "Origin", "Step", "cached_flow", "describe", "trace_of"]

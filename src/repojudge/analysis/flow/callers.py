@@ -4,19 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.flow.fields import OTHER_OBJECT, field_of, last_field, name_of_field, opaque
 from repojudge.analysis.flow.invocations import Invocation, runs_as_callback
+from repojudge.analysis.flow.lookups import definitions, framework
 from repojudge.analysis.flow.model import Followed, Origin, Query, continued, doubted, merged, read_at
-from repojudge.analysis.routes import endpoints
-from repojudge.analysis.routes.program import program_of
 from repojudge.analysis.symbols import Definition, Target
 from repojudge.analysis.symbols.arguments import position_of
 from repojudge.analysis.syntax.facts import MODULE
 from repojudge.analysis.syntax.graph import INDIRECT, RECEIVER
-from repojudge.analysis.tree import named
-
-_MANIFESTS = r"pyproject\.toml|setup\.(py|cfg)|package\.json|go\.mod|composer\.json|pom\.xml|build\.gradle(\.kts)?"
 
 
 def complete(query: Query) -> Followed:
@@ -54,63 +49,54 @@ def arguments(query: Query) -> Followed:
 
 
 def _invocations(query: Query, definition: Definition) -> list[Invocation]:
-    symbols, unit = query.world.symbols, query.unit
     found = []
-    for file, call, target in symbols.callers(definition):
-        caller = symbols.units.of(file)
-        found.append(Invocation(query.moved(call.node, unit=caller), caller.nodes[call.node], target))
+    for call, target in definitions.callers(query.project, definition):
+        in_caller = query.at(call)
+        found.append(Invocation(in_caller, in_caller.node, target))
     unnamed = () if definition.function.name else _runs_of_unnamed(query, definition)
-    return [*found, *runs_as_callback(query, unit, definition.index), *unnamed]
+    return [*found, *runs_as_callback(query, query.unit, definition.index), *unnamed]
 
 
 def _runs_of_unnamed(query: Query, definition: Definition) -> Iterator[Invocation]:
     """Yields the calls of a function where it is written, and in the project's functions that are given it."""
-    symbols, unit = query.world.symbols, query.unit
+    project, unit = query.project, query.unit
 
     def is_it(index: int) -> bool:
         return unit.first(index).kind == "function" and unit.first(index).number == definition.index
 
-    for index in (index for callee, calls in unit.calls_of.items() if is_it(callee) for index in calls):
+    for index in unit.calls_of(definition.index):
         yield Invocation(query.moved(index), unit.nodes[index], Target(definition))
-    for index in unit.takers.get(definition.index, ()):
+    for index in unit.takers(definition.index):
         call = unit.nodes[index]
         argument = next(place for place, node in enumerate(call.inputs[1:]) if is_it(node))
-        for taker in symbols.resolved(unit.file, index):
-            home, position = symbols.units.of(taker.definition.file), position_of(call, taker, argument)
-            parameter = home.parameter_nodes.get((taker.definition.index, position)) if position is not None else None
+        for taker in query.targets(index):
+            home, position = project.unit(taker.definition.file), position_of(call, taker, argument)
             # With other callers, what the taker hands over may be meant for another function.
-            run = Target(definition, sure=taker.sure and len(symbols.callers(taker.definition)) == 1)
-            for inner in home.calls_of.get(parameter or 0, ()):
+            run = Target(definition, sure=taker.sure and len(definitions.callers(project, taker.definition)) == 1)
+            for inner in () if position is None else home.calls_of(taker.definition.index, position):
                 yield Invocation(query.moved(inner, unit=home), home.nodes[inner], run)
 
 
 def _has_unseen_callers(query: Query, definition: Definition, seen: list[Invocation]) -> bool:
-    function, symbols = definition.function, query.world.symbols
+    function = definition.function
     if not function.name or any(each.within is not None or each.call.number & INDIRECT for each in seen):
         return False
-    if not function.owner and symbols.calls.is_passed(definition):
+    if not function.owner and definitions.is_passed(query.project, definition):
         return True
     if any(not query.listed("plain_decorators", call.callee) for call in function.decorators):
         return True
     is_private = "private" in function.modifiers or function.parent != MODULE
     is_private |= function.name[0] in "_#" and not function.name.endswith("__")
     is_private |= query.unit.grammar.modules == "folders" and function.name[0].islower()
-    return not is_private and _is_library(query.world.analysis)
-
-
-@once
-def _is_library(analysis: Analysis) -> bool:
-    """A package that serves no requests is called by code that is not here."""
-    return not endpoints(analysis).all and bool(named(analysis, _MANIFESTS))
+    return not is_private and framework.is_library(query.project)
 
 
 def _looks_like_a_handler(query: Query, definition: Definition) -> bool:
     """Says whether a function is marked as a handler, for a framework that was not recognised."""
     is_marked = any(query.listed("route_decorators", call.callee) for call in definition.function.decorators)
-    if not is_marked or any(route.inputs for route in endpoints(query.world.analysis).of(definition)):
+    if not is_marked or any(route.has_inputs for route in framework.routes_of(query.project, definition)):
         return False
-    program = program_of(query.world.analysis)
-    return not any(program.markers(definition, each) for each in definition.function.parameters)
+    return not framework.has_marked_parameters(query.project, definition)
 
 
 def _from_outside(query: Query, definition: Definition, name: str) -> Followed:

@@ -4,9 +4,10 @@ from collections.abc import Generator
 
 from msgspec.structs import replace
 
-from repojudge.analysis.flow.fields import declaration, field_of, is_closed_field, is_record, opaque, step_to
+from repojudge.analysis.flow.fields import field_of, is_closed_field, is_record, opaque, step_to
 from repojudge.analysis.flow.invocations import Invocation, exit_states
 from repojudge.analysis.flow.library import library_result
+from repojudge.analysis.flow.lookups import definitions, framework, members
 from repojudge.analysis.flow.model import Followed, Hop, Origin, Origins, Query, doubted, merged, read_at, through
 from repojudge.analysis.flow.operands import names_of
 from repojudge.analysis.flow.schemas import form_field
@@ -17,7 +18,7 @@ from repojudge.analysis.symbols import ClassDefinition, Target
 from repojudge.analysis.symbols.arguments import SPREAD
 from repojudge.analysis.syntax.facts import MODULE
 from repojudge.analysis.syntax.graph import ANY, RECEIVER, Node
-from repojudge.analysis.templates.renders import is_render
+from repojudge.analysis.templates.renders import is_named_like_a_render
 
 _TARGETS = 24
 _AS_TEXT = ("__str__", "toString", "__toString", "String")
@@ -27,12 +28,12 @@ def result_of(query: Query) -> Followed:
     call, world = query.node, query.world
     if world.is_marked(query.unit, query.at_node):
         return read_at(query.origin("marked", call.name), query.hop(""))
-    if query.to.kind == "html" and is_render(world.analysis, query.unit.file, call.line, call.name):
+    if query.to.kind == "html" and _is_render(query):
         return ()  # the template is judged on its own lines
     is_fixed = all(query.unit.first(node).kind == "literal" for node in call.inputs[1:])
     if is_fixed and call.inputs[1:] and query.listed("translators", call.name):
         return ()
-    callees = world.symbols.callee(query.unit, query.at_node)
+    callees = definitions.callees(query.project, query.spot())
     targets = [each for each in callees if isinstance(each, Target) and each.definition.function.statements]
     names = [*names_of(query), *(each.definition.function.label for each in targets)]
     if query.is_declared_safe(names):
@@ -50,6 +51,11 @@ def result_of(query: Query) -> Followed:
     for target in targets:
         found += yield from returned_by(Invocation(query, call, target))
     return read_at(found, query.hop(""))
+
+
+def _is_render(query: Query) -> bool:
+    is_named = is_named_like_a_render(query.unit.language, query.node.name)
+    return is_named and framework.renders_a_template(query.project, replace(query.spot(), line=query.node.line))
 
 
 def returned_by(invocation: Invocation) -> Followed:
@@ -70,7 +76,7 @@ def summary_of(query: Query) -> Followed:
 
 def _returned(query: Query, label: str) -> Followed:
     found: list[Origin] = []
-    for leaving in query.unit.graph.exits.get(query.at_node, ()):
+    for leaving in query.unit.exits(query.at_node):
         if leaving.value:
             hop = Hop(query.unit, leaving.line, f"`{label}` returns it.")
             found += through((yield query.about(leaving.value)), hop)
@@ -81,11 +87,11 @@ def _field_or_library(query: Query) -> Followed:
     """A getter that a record or a code generator provides reads its field."""
     call = query.node
     name = call.name.rpartition(".")[2]
-    for kind in query.world.symbols.classes(query.unit.file, call.inputs[0])[:1] if call.kind == "method" else ():
-        if query.world.symbols.hierarchy.is_enum(kind):
+    for kind in query.classes(call.inputs[0])[:1] if call.kind == "method" else ():
+        if definitions.is_enum(query.project, kind):
             return ()
         field = name[3].lower() + name[4:] if name.startswith("get") and name[3:] else name
-        if not call.inputs[1:] and declaration(query, kind, field):
+        if not call.inputs[1:] and members.field(query.project, kind, field):
             step = step_to(query, kind, field)
             closure = is_closed_field(query, step)
             found = () if closure == "closed" else (yield query.about(call.inputs[0], (step, *query.path)))
@@ -94,17 +100,17 @@ def _field_or_library(query: Query) -> Followed:
 
 
 def _constructed(query: Query, kind: ClassDefinition) -> Followed:
-    hierarchy, call, path = query.world.symbols.hierarchy, query.node, query.path
-    if hierarchy.is_enum(kind):
+    project, call, path = query.project, query.node, query.path
+    if definitions.is_enum(project, kind):
         return ()
     if (validated := (yield from form_field(query, kind))) is not None:
         return validated
     if not path or path[0].called:
         return (yield from _as_text(query, kind))
-    if path[0].owner and query.unit.grammar.enforces_types and hierarchy.are_siblings(path[0].owner, kind):
+    if path[0].owner and query.unit.grammar.enforces_types and definitions.are_siblings(project, path[0].owner, kind):
         return ()  # it came through a base class, and is not an object of the class that reads the field
     field = query.moved(query.at_node, (replace(path[0], owner=kind), *path[1:]))
-    constructors = query.world.symbols.resolved(query.unit.file, query.at_node)
+    constructors = query.targets()
     found: tuple[Origin, ...] = ()
     is_set = bool(constructors)
     for target in constructors:
@@ -123,12 +129,9 @@ def _constructed(query: Query, kind: ClassDefinition) -> Followed:
 
 def _unset(query: Query, kind: ClassDefinition) -> Followed:
     """A field that the constructor leaves alone has the value that its class declares."""
-    symbols, name = query.world.symbols, query.path[0].name
-    for each in symbols.hierarchy.lineage(kind):
-        unit = symbols.units.of(each.file)
-        if node := unit.graph.fields.get(each.name, {}).get(name):
-            return () if is_record(query, kind) else (yield query.about(node, query.path[1:], unit))
-    if not symbols.hierarchy.foreign_bases(kind):
+    if declared := members.inherited_values(query.project, kind, query.path[0].name):
+        return () if is_record(query, kind) else (yield query.world.follow, query.at(declared[0], query.path[1:]))
+    if not definitions.foreign_bases(query.project, kind):
         return ()
     given = doubted((yield from query.about_all(query.node.inputs[1:], ())), f"it passes through `{kind.name}`")
     return (*given, *(yield from opaque(query, kind.name)))
@@ -137,7 +140,7 @@ def _unset(query: Query, kind: ClassDefinition) -> Followed:
 def _arguments_for_field(query: Query, kind: ClassDefinition) -> list[tuple[str, int]]:
     """A class with no constructor takes its fields by name, or in the order of their declarations."""
     call, name = query.node, query.path[0].name
-    fields = list(query.world.symbols.units.of(kind.file).graph.fields.get(kind.name, ()))
+    fields = members.field_names(query.project, kind)
     keys = call.keys or ("",) * (len(call.inputs) - 1)
     named = [key or (fields[place] if place < len(fields) else SPREAD) for place, key in enumerate(keys)]
     fillers = (name,) if name.startswith("_") else (name, SPREAD)  # data is not spread into private fields
@@ -153,8 +156,8 @@ def _from_arguments(query: Query, given: list[tuple[str, int]]) -> Followed:
 
 def printed_form(query: Query, kind: ClassDefinition) -> Generator[Question, Origins, Origins | None]:
     """Returns the origins of the text that an object of this class turns into, or None if the class does not say."""
-    hierarchy, node = query.world.symbols.hierarchy, query.node
-    for method in (method for name in _AS_TEXT for method in hierarchy.methods(kind, name)):
+    node = query.node
+    for method in (method for name in _AS_TEXT for method in definitions.methods(query.project, kind, name)):
         run = Node("method", node.line, node.function, 0, "", (query.at_node,))
         return (yield from returned_by(Invocation(query, run, Target(method))))
     return None

@@ -4,6 +4,7 @@ from repojudge.analysis.flow.calls import printed_form
 from repojudge.analysis.flow.effects import TARGETS, is_filled_in, is_one_of_several
 from repojudge.analysis.flow.fields import field_of, last_field
 from repojudge.analysis.flow.invocations import Invocation, exit_states
+from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import (
     KEYS,
     Followed,
@@ -43,7 +44,7 @@ def last_change(query: Query) -> int:
     unit, index = query.unit, query.at_node
     for _ in range(_SKIPPED):
         node = unit.nodes[index]
-        if node.kind not in ("after", "store") or index in unit.graph.late or _matters(query, index, node):
+        if node.kind not in ("after", "store") or index in unit.late or _matters(query, index, node):
             break
         index = node.inputs[0]
     return index
@@ -67,7 +68,7 @@ def after_store(query: Query) -> Followed:
     is_exact = tuple(step.name for step in path[: len(node.keys)]) == node.keys
     if node.number:
         return (yield query.about(value, rest) if is_exact else query.about(old))
-    kinds = query.world.symbols.classes(query.unit.file, old) if not path and query.to.needs_text else []
+    kinds = query.classes(old) if not path and query.to.needs_text else []
     if kinds and (printed := (yield from printed_form(query, kinds[0]))) is not None:
         return printed
     found = () if is_exact and ANY not in node.keys else (yield query.about(old))
@@ -110,7 +111,7 @@ def _is_tested(query: Query, nodes: list[int]) -> bool:
 
 
 def after_call(query: Query) -> Followed:
-    node, symbols = query.node, query.world.symbols
+    node = query.node
     old, index = node.inputs
     written = tuple(key for key in node.keys if key != CHAINED)
     rest = _beyond(query.path, written)
@@ -122,7 +123,7 @@ def after_call(query: Query) -> Followed:
             return ()
         if raises is None:
             return doubted((yield query.about(old)), f"`{at_call.node.name}` is given it, and may refuse it")
-    targets = [each for each in symbols.resolved(query.unit.file, index) if each.definition.function.statements]
+    targets = [each for each in query.targets(index) if each.definition.function.statements]
     if not targets or len(targets) > TARGETS or not all(each.sure for each in targets):
         return (yield from _after_library_call(query, at_call))
     found: list[Origin] = []
@@ -134,12 +135,8 @@ def after_call(query: Query) -> Followed:
 
 def _raises(at_call: Query) -> bool | None:
     """Says whether a sanitiser whose result is dropped can refuse a value. Returns None for one that is not here."""
-    targets = [each.definition for each in at_call.world.symbols.resolved(at_call.unit.file, at_call.at_node)]
-    for definition in targets:
-        ends = [each for each in definition.file.statements if each.function == definition.index]
-        if any(each.kind != "return" for each in ends) or not any(each.value for each in ends):
-            return True
-    return False if targets else None
+    refusals = [definitions.can_refuse(at_call.project, each.definition) for each in at_call.targets()]
+    return any(refusals) if refusals else None
 
 
 def _after_function(query: Query, at_call: Query, target: Target, written: tuple[str, ...]) -> Followed:

@@ -28,8 +28,7 @@ def _promised(query: Query, name: str) -> Followed:
     """`new Promise(resolve => ...)` holds what its function gives to `resolve`."""
     unit = query.unit
     for function in (node for node in map(unit.first, query.node.inputs[1:2]) if node.kind == "function"):
-        resolve = unit.parameter_nodes.get((function.number, 0))
-        if calls := unit.calls_of.get(resolve or 0):
+        if calls := unit.calls_of(function.number, 0):
             return (yield from query.about_all(each for call in calls for each in unit.nodes[call].inputs[1:2]))
     return query.origin("unknown", "a promise's value")
 

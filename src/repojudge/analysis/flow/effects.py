@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from repojudge.analysis.flow.lookups import definitions
+from repojudge.analysis.flow.project import Project, Spot
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.solver import Solver, Work
-from repojudge.analysis.symbols import Definition, Symbols
+from repojudge.analysis.symbols import Definition
 from repojudge.analysis.symbols.arguments import position_of
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.effects import GATHERERS
@@ -32,8 +34,8 @@ _ANYTHING = Effect(frozenset({ANY}), rejects=True)
 
 
 class Effects:
-    def __init__(self, symbols: Symbols) -> None:
-        self._symbols = symbols
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._solver = Solver(Effect(), Effect.__eq__, _ANYTHING, _QUESTIONS)
 
     def of_call(self, unit: Unit, after: int) -> Effect:
@@ -43,9 +45,8 @@ class Effects:
     def _of_call(self, unit: Unit, after: int) -> Work[Effect]:
         node = unit.nodes[after]
         call = unit.nodes[node.inputs[1]]
-        targets = [
-            each for each in self._symbols.resolved(unit.file, node.inputs[1]) if each.definition.function.statements
-        ]
+        resolved = definitions.targets(self._project, Spot(unit.file, node.inputs[1]))
+        targets = [each for each in resolved if each.definition.function.statements]
         if not targets or len(targets) > TARGETS or not all(each.sure for each in targets):
             return _of_library_call(unit, node, call)
         effect = Effect()
@@ -55,10 +56,10 @@ class Effects:
         return effect
 
     def _of_function(self, definition: Definition, position: int) -> Work[Effect]:
-        unit = self._symbols.units.of(definition.file)
-        exits = unit.graph.exits.get(definition.index, ())
+        unit = self._project.unit(definition.file)
+        exits = unit.exits(definition.index)
         pending = list(dict.fromkeys(filter(None, (each.parameters.get(position) for each in exits))))
-        effect, seen, may_stop = Effect(), set(pending), definition.index in unit.stopping
+        effect, seen, may_stop = Effect(), set(pending), unit.may_stop(definition.index)
         for index in pending:
             node = unit.nodes[index]
             member = next((key for key in node.keys if key != CHAINED), "")
@@ -70,7 +71,7 @@ class Effects:
             elif node.kind in ("checked", "store") and may_stop and position != RECEIVER:
                 effect |= Effect(rejects=True)
             earlier = node.inputs if node.kind == "either" else node.inputs[: node.kind != "parameter"]
-            fresh = [each for each in (*earlier, *unit.graph.late.get(index, ())) if each not in seen]
+            fresh = [each for each in (*earlier, *unit.late.get(index, ())) if each not in seen]
             seen.update(fresh)
             pending += fresh
         return effect

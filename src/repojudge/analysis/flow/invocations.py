@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from repojudge.analysis.flow.fields import field_of, last_field
+from repojudge.analysis.flow.lookups import definitions, framework
 from repojudge.analysis.flow.model import ITEM, Followed, Hop, Origin, Path, Query, Step, continued, doubted, is_partial
 from repojudge.analysis.flow.schemas import settled
-from repojudge.analysis.routes import endpoints
 from repojudge.analysis.symbols import Definition, Target
 from repojudge.analysis.symbols.arguments import Argument, arguments_for
 from repojudge.analysis.symbols.units import Unit
@@ -26,7 +26,7 @@ class Invocation(NamedTuple):
 
     @property
     def unit(self) -> Unit:
-        return self.query.world.symbols.units.of(self.target.definition.file)
+        return self.query.project.unit(self.target.definition.file)
 
     def owns(self, origin: Origin) -> bool:
         """Says whether the origin is a parameter of the function that is run."""
@@ -111,7 +111,7 @@ class Invocation(NamedTuple):
 
     def _is_made_by_a_handler(self) -> bool:
         caller = Definition(self.query.unit.file, self.call.function)
-        return self.call.function != MODULE and bool(endpoints(self.query.world.analysis).of(caller))
+        return self.call.function != MODULE and bool(framework.routes_of(self.query.project, caller))
 
     def _is_shared_object(self, parameter: Origin) -> bool:
         """Says whether a method's object is a service that a field or a module holds, and any code may have changed."""
@@ -149,11 +149,12 @@ def _path_into(argument: Argument, path: Path) -> Path | None:
 
 def callbacks(query: Query, call: Node, name: str) -> Iterator[Invocation]:
     """Yields the runs of the functions that a library's call is given, where it hands them items or a result."""
-    symbols = query.world.symbols
     takes_items = query.listed("iterators", name)
     if not takes_items and not query.listed("continuations", name):
         return
-    functions = {node: found for node in call.inputs[1:] if (found := symbols.functions(query.unit.file, node))}
+    functions = {
+        node: found for node in call.inputs[1:] if (found := definitions.functions(query.project, query.spot(node)))
+    }
     others = [node for node in call.inputs[call.kind == "call" :] if node not in functions]
     is_static = call.kind == "method" and len(others) > 1 and query.unit.first(others[0]).kind == "name"
     for subject in others[is_static:][:1]:
@@ -167,11 +168,11 @@ def callbacks(query: Query, call: Node, name: str) -> Iterator[Invocation]:
 
 def runs_as_callback(query: Query, unit: Unit, function: int) -> list[Invocation]:
     """Returns the runs of a function by the library calls in its own file that are given it."""
-    calls = ((query.moved(index, unit=unit), unit.nodes[index]) for index in unit.takers.get(function, ()))
+    calls = ((query.moved(index, unit=unit), unit.nodes[index]) for index in unit.takers(function))
     runs = (run for asked, call in calls for run in callbacks(asked, call, call.name))
     return [run for run in runs if run.target.definition == Definition(unit.file, function)]
 
 
 def exit_states(unit: Unit, definition: Definition, position: int) -> list[int]:
     """Returns the node of a parameter at each of the function's exits, or 0 where it is unchanged."""
-    return list(dict.fromkeys(each.parameters.get(position, 0) for each in unit.graph.exits.get(definition.index, ())))
+    return list(dict.fromkeys(each.parameters.get(position, 0) for each in unit.exits(definition.index)))

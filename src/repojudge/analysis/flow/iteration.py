@@ -42,7 +42,7 @@ def with_callbacks(query: Query, name: str, runs: list[Invocation]) -> Followed:
             kept = yield query.about(run.call.inputs[1], (ITEM, *query.path) if "find" in name else None)
             found += () if level == SAFE else doubted(kept, f"`{name}` tests it") if level else kept
             continue
-        exits = run.unit.graph.exits.get(run.target.definition.index, ())
+        exits = run.unit.exits(run.target.definition.index)
         summary = yield from query.moved(0, path, run.unit).about_all(each.value for each in exits if each.value)
         found += yield from run.filled_in(summary)
     return tuple(found)

@@ -9,6 +9,7 @@ from repojudge.analysis.flow.destinations import Destination, escapings_of
 from repojudge.analysis.flow.fields import opaque
 from repojudge.analysis.flow.invocations import Invocation, callbacks
 from repojudge.analysis.flow.iteration import applied_to_items, with_callbacks
+from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import (
     KEYS,
     Followed,
@@ -100,7 +101,7 @@ def _is_strict_refinement(query: Query) -> Generator[Question, Origins, bool]:
     for node in call.inputs[1:2]:
         if any(admits_only_words(query, call.name, text) for text in literals_of(query, node)):
             return True
-        for definition in query.world.symbols.functions(query.unit.file, node)[:1]:
+        for definition in definitions.functions(query.project, query.spot(node))[:1]:
             run = Invocation(query.towards(Destination("code")), call, Target(definition))
             return (yield from lets_through(run, 0, (), True)) == SAFE
     return False
@@ -206,9 +207,9 @@ def _replaced(query: Query, names: list[str]) -> Generator[Question, Origins, Or
     found = doubted(found, "characters are replaced in it") if effect else found
     for node in replacements:
         found += yield from _filled_in(query, subject, pattern, node)
-        for definition in query.world.symbols.functions(query.unit.file, node):
-            exits = query.world.symbols.units.of(definition.file).graph.exits.get(definition.index, ())
-            unit = query.world.symbols.units.of(definition.file)
+        for definition in definitions.functions(query.project, query.spot(node)):
+            unit = query.project.unit(definition.file)
+            exits = unit.exits(definition.index)
             made = yield from query.moved(0, (), unit).about_all(each.value for each in exits if each.value)
             found += tuple(each for each in made if each.unit.nodes[each.node].function != definition.index)
     return found

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from repojudge.analysis.core import Analysis
 from repojudge.analysis.flow.destinations import Destination
 from repojudge.analysis.flow.effects import Effects
+from repojudge.analysis.flow.lookups import definitions
+from repojudge.analysis.flow.project import Project, Spot
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.solver import Question, Work
-from repojudge.analysis.symbols import ClassDefinition, Symbols
+from repojudge.analysis.symbols import ClassDefinition, Target
 from repojudge.analysis.symbols.units import Unit
+from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.graph import ANY, EACH, KEY, RESULT_MARK, Node
 
 PATH_STEPS = 6
@@ -24,6 +26,8 @@ ORIGINS = 1_000
 """The most that are kept for one value. Those that matter least give way to one that is unknown."""
 CUT = "a value that was not followed to its end"
 """The label of the origin that stands for what a limit left out."""
+NOWHERE = Unit(FileFacts("", "python", "source"))
+"""The file of that origin."""
 _VAGUE = 3
 _NESTED_ITEMS = 2
 
@@ -150,12 +154,19 @@ Origins = tuple[Origin, ...]
 Followed = Work[Origins]
 
 
+class Start(NamedTuple):
+    """A value that a rule asks about, the steps to a part of it, and where it is headed."""
+
+    value: Spot
+    path: tuple[str, ...]
+    to: Destination
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class World:
     """What all the questions of one flow share."""
 
-    analysis: Analysis
-    symbols: Symbols
+    project: Project
     effects: Effects
     follow: Callable[["Query"], Followed]
     complete: Callable[["Query"], Followed]
@@ -176,6 +187,26 @@ class Query(Struct, frozen=True, gc=False, cache_hash=True):
     @property
     def node(self) -> Node:
         return self.unit.nodes[self.at_node]
+
+    @property
+    def project(self) -> Project:
+        return self.world.project
+
+    def spot(self, node: int | None = None) -> Spot:
+        """Returns a node of this file, by default the one in question, as a lookup takes it."""
+        return Spot(self.unit.file, self.at_node if node is None else node)
+
+    def at(self, spot: Spot, path: Path | None = None) -> "Query":
+        """Returns the same question about a node that a lookup gave."""
+        return self.moved(spot.node, path, self.project.unit(spot.file))
+
+    def classes(self, node: int | None = None) -> list[ClassDefinition]:
+        """Returns the classes that a value of this file is, or is an instance of."""
+        return definitions.classes(self.project, self.spot(node))
+
+    def targets(self, call: int | None = None) -> list[Target]:
+        """Returns the functions that a call in this file may run."""
+        return definitions.targets(self.project, self.spot(call))
 
     def moved(self, node: int, path: Path | None = None, unit: Unit | None = None) -> "Query":
         return Query(self.world, unit or self.unit, node, self.path if path is None else bounded(path), self.to)
@@ -199,7 +230,7 @@ class Query(Struct, frozen=True, gc=False, cache_hash=True):
 
     def is_declared_safe(self, names: Iterable[str]) -> bool:
         """Says whether the policy, or whoever asks, names this call as a sanitiser."""
-        declared = self.world.analysis.declared
+        declared = self.project.declared
         is_declared = bool(declared.sanitisers) and any(declared.sanitises(name, self.to.kind) for name in names)
         return is_declared or self.world.is_sanitiser(self.unit, self.at_node)
 

@@ -1,18 +1,14 @@
 """The callee and the operands of a library's call."""
 
-from repojudge.analysis.flow.model import (
-    Followed,
-    Path,
-    Query,
-    Step,
-)
+from repojudge.analysis.flow.lookups import definitions
+from repojudge.analysis.flow.model import Followed, Path, Query, Step
 from repojudge.analysis.flow.sources import request_object
 from repojudge.analysis.symbols.model import External
 
 
 def names_of(query: Query) -> list[str]:
     """Returns a callee as it is written, and as its library names it."""
-    callees = query.world.symbols.callee(query.unit, query.at_node)
+    callees = definitions.callees(query.project, query.spot())
     return list(dict.fromkeys([query.node.name, *(each.name for each in callees if isinstance(each, External))]))
 
 
@@ -28,8 +24,7 @@ def is_static_call(query: Query) -> bool:
         or request_object(query.moved(root, tuple(map(Step, members))), [unit.nodes[root].name])
     ):
         return False
-    start = query.world.symbols.modules.find(unit, unit.nodes[root].name, members).start
-    return isinstance(start, External) or (start is None and unit.nodes[root].name[:1].isupper())
+    return definitions.is_foreign(query.project, unit.file, unit.nodes[root].name, members)
 
 
 def operands_of(query: Query) -> tuple[int, ...]:

@@ -3,7 +3,9 @@
 import re
 from typing import Literal
 
+from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import Query
+from repojudge.analysis.flow.project import Spot
 from repojudge.analysis.symbols.units import Unit
 
 _DEPTH = 4
@@ -35,14 +37,12 @@ def _literals(query: Query, unit: Unit, index: int, depth: int) -> list[str]:
         return list(node.keys if node.kind == "map" else items)
     if node.kind in _NODE_HOLDERS and query.listed("compilers", node.name) and node.inputs[1:]:
         return _literals(query, unit, node.inputs[1], depth - 1)
-    symbols = query.world.symbols
-    found = [(symbols.units.of(file), item.value) for file, item in symbols.variables(unit.file, index)]
-    for kind in symbols.classes(unit.file, node.inputs[0]) if node.kind == "member" and not found else ():
-        fields = (item for item in kind.file.assignments if item.owner == kind.name and item.target == node.name)
-        found += [(symbols.units.of(kind.file), item.value) for item in fields]
-    for home, value in found[:1] if node.kind in ("name", "member") else ():
-        return _literals(query, home, value.node, depth - 1) if value.node else [value.text]
-    return []
+    value = (
+        definitions.assigned_value(query.project, Spot(unit.file, index)) if node.kind in ("name", "member") else None
+    )
+    if isinstance(value, Spot):
+        return _literals(query, query.project.unit(value.file), value.node, depth - 1)
+    return [] if value is None else [value]
 
 
 def _expression(query: Query, written: str) -> tuple[str, str]:

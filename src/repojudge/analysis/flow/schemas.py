@@ -10,11 +10,9 @@ from collections.abc import Generator, Iterable, Iterator
 from msgspec.structs import replace
 
 from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.lookups import definitions, framework, members
 from repojudge.analysis.flow.model import Followed, Origin, Origins, Query, Step, doubted, members_on, read_at
 from repojudge.analysis.flow.patterns import admits_only_words, literals_of
-from repojudge.analysis.matching.code import production_code
-from repojudge.analysis.matching.sites import between
-from repojudge.analysis.routes import endpoints
 from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols import ClassDefinition, Definition
 from repojudge.analysis.syntax.facts import Parameter
@@ -110,8 +108,8 @@ def validated_request(query: Query) -> Maybe:
 
 def form_field(query: Query, kind: ClassDefinition) -> Maybe:
     """Returns the origins of a field of a form or a serialiser that is made from data, or None for anything else."""
-    symbols, path = query.world.symbols, query.path
-    if not path or not query.listed("form_classes", *symbols.hierarchy.foreign_bases(kind)):
+    project, path = query.project, query.path
+    if not path or not query.listed("form_classes", *definitions.foreign_bases(project, kind)):
         return None
     is_by_field = path[1:2] and path[1].name == "data"  # `form.name.data`
     if not is_by_field and (path[0].name not in _RESULTS or not path[1:]):
@@ -123,35 +121,18 @@ def form_field(query: Query, kind: ClassDefinition) -> Maybe:
     if query.node.kind == "parameter" or (is_by_field and not query.node.inputs[1:]):
         found = read_at(query.origin("request", name), query.hop(""))
     hooks = (f"clean_{name}", f"validate_{name}", "clean", "validate")
-    is_hooked = any(symbols.hierarchy.methods(kind, hook) for hook in hooks)
-    for each in symbols.hierarchy.lineage(kind):
-        unit = symbols.units.of(each.file)
-        if node := unit.graph.fields.get(each.name, {}).get(name):
-            found = yield from settled(found, [query.moved(node, (), unit)])
-            return doubted(found, _CHECKED) if is_hooked else found
+    is_hooked = any(definitions.methods(project, kind, hook) for hook in hooks)
+    if declared := members.inherited_values(project, kind, name):
+        found = yield from settled(found, [query.at(declared[0], ())])
+        return doubted(found, _CHECKED) if is_hooked else found
     return doubted(found, _CHECKED)
 
 
 def under_schema(query: Query, parameter: Parameter, found: Origins) -> Followed:
     """Applies the schema that a parameter's pipe or class is made from, as in `extends createZodDto(schema)`."""
-    symbols, function = query.world.symbols, query.unit.file.functions[query.node.function]
-    kinds = symbols.classes(query.unit.file, query.at_node)[:1]
-    spans = [
-        (query.unit.file, function.line, function.name_line - 1),
-        (query.unit.file, parameter.line, parameter.line),
-    ]
-    spans += [
-        (each.file, each.facts.line, each.facts.line + 1) for kind in kinds for each in symbols.hierarchy.lineage(kind)
-    ]
-    schemas = [
-        query.moved(call.arguments[0].node, unit=symbols.units.of(file))
-        for file, first, last in spans
-        for call in between(file.calls, first, last)
-        if query.listed("schema_holders", call.callee) and call.arguments and call.arguments[0].node
-    ]
-    if schemas:
-        return (yield from settled(found, schemas))
-    bases = [base for kind in kinds for base in symbols.hierarchy.foreign_bases(kind)]
+    if schemas := framework.schemas(query.project, replace(query.spot(), line=parameter.line)):
+        return (yield from settled(found, [query.at(schema) for schema in schemas]))
+    bases = [base for kind in query.classes()[:1] for base in definitions.foreign_bases(query.project, kind)]
     is_derived = query.listed("derived_classes", *bases) and query.path and not query.path[0].owner
     return doubted(found, _CHECKED) if is_derived else found
 
@@ -161,36 +142,14 @@ def under_rules(query: Query, found: Origins) -> Followed:
     field = next((step for step in reversed(query.path) if not step.called and step.name != ANY), None)
     if not field:
         return found
-    unit, symbols = query.unit, query.world.symbols
-    calls = [call for call in unit.file.calls if call.function == query.node.function]
-    rules = [
-        query.moved(value.node, (Step(field.name),))
-        for call in calls
-        if query.listed("rule_takers", call.callee)
-        for value in call.arguments[-1:]
-    ]
-    for kind in symbols.classes(unit.file, query.at_node):
-        for method in symbols.hierarchy.methods(kind, "rules"):
-            home = symbols.units.of(method.file)
-            rules += [
-                query.moved(each.value, (Step(field.name),), home) for each in home.graph.exits.get(method.index, ())
-            ]
+    project, handler, path = query.project, Definition(query.unit.file, query.node.function), (Step(field.name),)
+    rules = [query.at(spot, path) for spot in framework.rules_in(project, handler)]
+    for method in (each for kind in query.classes() for each in definitions.methods(project, kind, "rules")):
+        home = project.unit(method.file)
+        rules += [query.moved(each.value, path, home) for each in home.exits(method.index)]
     if rules:
         return (yield from settled(found, rules, is_strict=False))
-    return doubted(found, "the route validates it") if _is_named_by_middleware(query, field.name) else found
-
-
-def _is_named_by_middleware(query: Query, field: str) -> bool:
-    file = query.unit.file
-    function = file.functions[query.node.function]
-    if re.search(rf":{re.escape(field)}\(", function.title):
-        return True
-    for route in endpoints(query.world.analysis).of(Definition(file, query.node.function)):
-        home, line = query.world.analysis.syntax.files[route.place.path], route.place.start_line
-        given = (value for call in between(home.calls, line, line) for value in call.arguments[1:-1])
-        if any(query.listed("validating_middleware", value.text, value.variable) for value in given):
-            return True
-    if file.path not in production_code(query.world.analysis).paths("validators"):
-        return False
-    texts = (value.text for call in file.calls for value in call.arguments[:1] if value.kind == "string")
-    return field in texts or any(entry.key == field for entry in file.entries)
+    is_validated = f":{field.name}(" in handler.function.title or framework.is_validated_by_middleware(
+        project, handler, field.name
+    )
+    return doubted(found, "the route validates it") if is_validated else found

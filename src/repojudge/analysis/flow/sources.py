@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable, Sequence
 from msgspec.structs import replace
 
 from repojudge.analysis.flow.fields import closure_on_path
+from repojudge.analysis.flow.lookups import definitions, framework
 from repojudge.analysis.flow.model import (
     KEYS,
     Followed,
@@ -22,8 +23,7 @@ from repojudge.analysis.flow.schemas import under_rules, under_schema
 from repojudge.analysis.flow.state import kept_on_request
 from repojudge.analysis.flow.types import names_in
 from repojudge.analysis.matching.signatures import dotted, prefixes
-from repojudge.analysis.routes import Input, Route, endpoints
-from repojudge.analysis.routes.paths import parameters
+from repojudge.analysis.routes import Input
 from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols import Definition
 from repojudge.analysis.syntax.facts import Parameter
@@ -83,7 +83,7 @@ def request_input(query: Query) -> Generator[Question, Origins, Origins | None]:
     function = Definition(unit.file, node.function)
     declared = [each for each in unit.parameters(node) if _leads_into(query, each)]
     names = {each.name for each in declared}
-    inputs = [each for each in endpoints(query.world.analysis).inputs(function) if each.parameter in names]
+    inputs = [each for each in framework.inputs(query.project, function) if each.parameter in names]
     if sent := [each for each in inputs if each.source != "request"]:
         return (yield from _filled_by_framework(query, function, declared[0], sent))
     roots = _spellings(query, declared[0]) if declared and query.path else []
@@ -98,11 +98,11 @@ def _stands_before_a_response(query: Query, function: Definition) -> bool:
 
 
 def _filled_by_framework(query: Query, handler: Definition, parameter: Parameter, inputs: list[Input]) -> Followed:
-    handled = endpoints(query.world.analysis).of(handler)
+    handled = framework.routes_of(query.project, handler)
     if parameter.gathers and _is_typed(query, handled, query.path[:1]):
         return ()
     found = yield from under_schema(query, parameter, _bound(query, parameter, inputs))
-    is_by_convention = handled and all("/" not in route.path and route.methods == ("ANY",) for route in handled)
+    is_by_convention = handled and all(route.is_by_convention for route in handled)
     return doubted(found, "the framework may not fill it in") if is_by_convention else found
 
 
@@ -110,7 +110,7 @@ def _request_itself(
     query: Query, handler: Definition, roots: list[str]
 ) -> Generator[Question, Origins, Origins | None]:
     is_in_path = query.path[1:] and query.listed("path_holders", query.path[0].name)
-    if is_in_path and _is_typed(query, endpoints(query.world.analysis).of(handler), query.path[1:2]):
+    if is_in_path and _is_typed(query, framework.routes_of(query.project, handler), query.path[1:2]):
         return ()
     if found := request_object(query, roots):
         return (yield from under_rules(query, found))
@@ -119,21 +119,19 @@ def _request_itself(
 
 def _path_parameter(query: Query) -> Origins:
     """A view class keeps its route's parameters in `self.kwargs`."""
-    hierarchy = query.world.symbols.hierarchy
-    owner = hierarchy.owner(Definition(query.unit.file, query.node.function))
+    owner = definitions.owner(query.project, Definition(query.unit.file, query.node.function))
     if not owner or not query.listed("path_holders", query.path[0].name):
         return ()
-    table = endpoints(query.world.analysis)
-    handled = [route for kind in (owner, *hierarchy.descendants(owner)) for route in table.of_class(kind)]
+    handled = framework.routes_of_class(query.project, owner)
     if not handled or _is_typed(query, handled, query.path[1:2]) or members_on(query.path[2:]):
         return ()
     return query.origin("request", f"self.{query.path[0].name}")
 
 
-def _is_typed(query: Query, handled: Sequence[Route], key: Path) -> bool:
+def _is_typed(query: Query, handled: Sequence[framework.Handled], key: Path) -> bool:
     """Says whether every route keeps text out of its path's parameter of this name, or of all if there is no name."""
     named = {key[0].name} if key and key[0].name not in (ANY, EACH, KEY) else None
-    asked = [(route, named or set(parameters(route.path))) for route in handled]
+    asked = [(route, named or route.parameters) for route in handled]
     is_closed = all(names and names <= route.typed_parameters for route, names in asked)
     return query.to.needs_text and bool(asked) and is_closed
 
@@ -144,8 +142,8 @@ def _leads_into(query: Query, parameter: Parameter) -> bool:
 
 
 def _bound(query: Query, parameter: Parameter, inputs: list[Input]) -> Origins:
-    kinds = query.world.symbols.classes(query.unit.file, query.at_node)
-    is_object = any(not query.world.symbols.hierarchy.is_enum(kind) for kind in kinds) or bool(parameter.member)
+    kinds = query.classes()
+    is_object = any(not definitions.is_enum(query.project, kind) for kind in kinds) or bool(parameter.member)
     if query.to.needs_text and not any(each.text for each in inputs) and not (is_object and query.path):
         return ()
     if members_on(query.path[bool(parameter.member) :]) > 1 and all(
@@ -170,10 +168,9 @@ def _bound(query: Query, parameter: Parameter, inputs: list[Input]) -> Origins:
 
 def _spellings(query: Query, parameter: Parameter) -> list[str]:
     """A parameter goes by its name and its type. One of the project's own classes goes by that class's bases."""
-    symbols = query.world.symbols
-    kinds = symbols.classes(query.unit.file, parameter.type) if parameter.type else []
+    kinds = definitions.classes_named(query.project, query.unit.file, parameter.type) if parameter.type else []
     if kinds and kinds[0].facts.sort == "class":
-        bases = symbols.hierarchy.foreign_bases(kinds[0])
+        bases = definitions.foreign_bases(query.project, kinds[0])
         is_request = any(base.endswith("Request") for base in bases)
         is_alias = kinds[0].name.endswith("Request") and not query.path[0].owner
         return [parameter.name, *bases] if is_request or is_alias else bases

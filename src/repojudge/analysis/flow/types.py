@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import KEYS, Followed, Query, tamed
 from repojudge.analysis.matching.signatures import listed
-from repojudge.analysis.symbols import ClassDefinition
-from repojudge.analysis.symbols.units import Unit
+from repojudge.analysis.syntax.facts import FileFacts
 
 _LITERAL = re.compile(r"""Literal\[[^\]]*\]|"[^"]*"(?=\s*\|)|(?<=\|)\s*"[^"]*"|'[^']*'(?=\s*\|)|(?<=\|)\s*'[^']*'""")
 _NAME = re.compile(r"[A-Za-z_][\w./]*")
@@ -19,30 +19,22 @@ def names_in(language: str, written: str) -> tuple[str, ...]:
     return tuple(name for name in names if not listed(language, "container_types", name))
 
 
-def holds_no_text(query: Query, unit: Unit, written: str) -> bool:
-    """Says whether a type has only numbers, dates, truth values and enums in it."""
-    names, classes = names_in(unit.language, written), query.world.symbols.hierarchy
+def holds_no_text(query: Query, file: FileFacts, written: str) -> bool:
+    """Says whether the part in question of a value of this type is made of numbers, dates, truth values and enums."""
+    if written.startswith("[]") and query.path[:1] == (KEYS,):
+        return True  # the keys of a slice are its positions
 
     def is_closed(name: str) -> bool:
-        if listed(unit.language, "number_types", name):
+        if listed(file.language, "number_types", name):
             return True
-        kind = classes.named(unit, _imported_as(unit, name)) if name[0].isupper() or "." in name else None
-        return isinstance(kind, ClassDefinition) and classes.is_enum(kind)
+        return (name[0].isupper() or "." in name) and definitions.names_an_enum(query.project, file, name)
 
+    names = names_in(file.language, written)
     return bool(names) and all(map(is_closed, names))
-
-
-def _imported_as(unit: Unit, name: str) -> str:
-    for imported in unit.file.imports:
-        if name in imported.aliases and len(imported.aliases) == len(imported.targets):
-            return imported.targets[imported.aliases.index(name)]
-    return name
 
 
 def as_typed(query: Query, written: str, origins: Followed) -> Followed:
     """Returns the origins of a value of this type. Where nothing enforces types, a request can still send text."""
-    if written.startswith("[]") and query.path[:1] == (KEYS,):
-        return ()
-    if not written or not query.to.needs_text or not holds_no_text(query, query.unit, written):
+    if not written or not query.to.needs_text or not holds_no_text(query, query.unit.file, written):
         return (yield from origins)
     return () if query.unit.grammar.enforces_types else tamed((yield from origins))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from repojudge.analysis.flow.invocations import Invocation, callbacks
+from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import Followed, Hop, Origin, Origins, Path, Query, is_partial
 from repojudge.analysis.flow.patterns import admits_only_words, literals_of
 from repojudge.analysis.solver import Question
@@ -43,7 +44,7 @@ def vetted(query: Query, origins: Origins, condition: int, holds: bool) -> Follo
     """Returns the origins that are left where the condition has this outcome."""
     case = Case(query, origins)
     levels = case.each(MAYBE) if condition == LOST else (yield from _judge(case, condition, holds))
-    reason = f"line {query.unit.nodes[condition].line or query.node.line} of {query.unit.file.path} tests it"
+    reason = f"{_tester(query)} tests it"
     kept = [(origin, level) for origin, level in zip(origins, levels, strict=True) if level < SAFE]
     hops = _tests_of(query, condition) if any(level for _, level in kept) else ()
     return tuple(
@@ -51,16 +52,23 @@ def vetted(query: Query, origins: Origins, condition: int, holds: bool) -> Follo
     )
 
 
+def _tester(query: Query) -> str:
+    function = query.unit.file.function_at(query.node.function)
+    return f"`{function.label}`" if function and function.name else query.unit.file.path
+
+
 def _tests_of(query: Query, condition: int) -> tuple[Hop, ...]:
     """Returns the steps that show a reader a doubtful test: its line, and the project's function that makes it."""
-    unit, symbols = query.unit, query.world.symbols
+    unit = query.unit
     hops = [Hop(unit, unit.nodes[condition].line or query.node.line, "It is tested, but the test may not be enough.")]
     pending = [condition]
     for node in (unit.first(index) for index in pending):
         pending += node.inputs if node.kind == "operation" and len(pending) < _DEPTH else ()
-        for target in symbols.targets(unit.file, node.same)[:1] if node.kind in ("call", "method") else ():
-            function = target.function
-            hops.append(Hop(symbols.units.of(target.file), function.name_line, f"`{function.label}` tests it."))
+        for target in query.targets(node.same)[:1] if node.kind in ("call", "method") else ():
+            function = target.definition.function
+            hops.append(
+                Hop(query.project.unit(target.definition.file), function.name_line, f"`{function.label}` tests it.")
+            )
     return tuple(hops)
 
 
@@ -173,12 +181,13 @@ def _call(case: Case, index: int, holds: bool) -> Judged:
     index = query.unit.assigned[index]
     while query.unit.nodes[index].kind not in ("call", "method"):
         index = query.unit.nodes[index].inputs[0]
-    call, symbols = query.unit.nodes[index], query.world.symbols
-    targets = [each for each in symbols.resolved(query.unit.file, index) if each.definition.function.statements]
+    call = query.unit.nodes[index]
+    targets = [each for each in query.targets(index) if each.definition.function.statements]
     if query.moved(index).is_declared_safe((call.name, *(each.definition.function.label for each in targets))):
         return (yield from _about(case, call.inputs[1:], SAFE))
     if not targets or not all(each.sure for each in targets):
-        names = [call.name, *(each.name for each in symbols.callee(query.unit, index) if isinstance(each, External))]
+        callees = definitions.callees(query.project, query.spot(index))
+        names = [call.name, *(each.name for each in callees if isinstance(each, External))]
         return (yield from _library_test(case, call, names, holds))
     judged = []
     for target in targets:
@@ -288,8 +297,8 @@ def lets_through(
 ) -> Generator[Question, Origins, int]:
     """Returns how much a function's result proves of a part of one of its parameters."""
     unit, index = run.unit, run.target.definition.index
-    first = unit.parameter_nodes.get((index, position))
-    exits = unit.graph.exits.get(index, [])
+    first = unit.parameter_node(index, position)
+    exits = unit.exits(index)
     levels = []
     for leaving in exits if first else ():
         value = _result(unit, leaving, result)

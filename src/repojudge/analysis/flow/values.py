@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from repojudge.analysis.flow.calls import result_of, returned_by, summary_of
 from repojudge.analysis.flow.changes import after_call, after_store, last_change
 from repojudge.analysis.flow.conditions import after_test
-from repojudge.analysis.flow.fields import declaration, field_of, is_closed_field, is_record, opaque, step_to
+from repojudge.analysis.flow.fields import field_of, is_closed_field, is_record, opaque, step_to
 from repojudge.analysis.flow.invocations import Invocation, key_step
+from repojudge.analysis.flow.lookups import definitions, framework, members
 from repojudge.analysis.flow.model import (
     Followed,
     Hop,
@@ -24,19 +25,18 @@ from repojudge.analysis.flow.model import (
     through,
     why_unknown,
 )
+from repojudge.analysis.flow.project import Spot
 from repojudge.analysis.flow.schemas import form_field, literal_rule
 from repojudge.analysis.flow.sources import is_trusted, request_input, request_object
-from repojudge.analysis.flow.state import kept_on_request, provider_of
+from repojudge.analysis.flow.state import kept_on_request
 from repojudge.analysis.flow.types import as_typed
 from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols import ClassDefinition, Target
 from repojudge.analysis.symbols.arguments import SPREAD, names_its_object
 from repojudge.analysis.symbols.inference import is_property
-from repojudge.analysis.symbols.model import Declaration, Definition, External, Module
-from repojudge.analysis.symbols.modules import DEFAULT, Found
+from repojudge.analysis.symbols.model import Definition, External
 from repojudge.analysis.syntax.facts import MODULE, Parameter
 from repojudge.analysis.syntax.graph import ANY, EACH, KEY, RECEIVER, RESULT_MARK, Node
-from repojudge.analysis.templates.feeds import Feed, passed_to
 
 _CHOICES = frozenset({"||", "or", "??", "|"})
 
@@ -48,7 +48,7 @@ def follow(query: Query) -> Followed:
     if path and path[0].called and node.kind in ("text", "list", "map"):
         return doubted((yield query.about(query.at_node, ())), why_unknown(path[0]))
     found = yield from _BY_KIND.get(node.kind, _harmless)(query)
-    if later := query.unit.graph.late.get(query.at_node):
+    if later := query.unit.late.get(query.at_node):
         found += yield from query.about_all(later)
     return merged(found) if found[1:] else found
 
@@ -104,18 +104,17 @@ def _parameter(query: Query) -> Followed:
 
 def _provided(query: Query, parameter: Parameter) -> Generator[Question, Origins, Origins | None]:
     """Returns the origins of a dependency's result or of a view's form, or None for any other parameter."""
-    symbols, function = query.world.symbols, Definition(query.unit.file, query.node.function)
-    if query.listed("form_methods", function.function.name) and (view := symbols.owner(function)):
-        fields = ((each, symbols.units.of(each.file).graph.fields) for each in symbols.hierarchy.lineage(view))
-        declared = ((each, node) for each, held in fields if (node := held.get(each.name, {}).get("form_class")))
-        for form in (kind for each, node in declared for kind in symbols.classes(each.file, node)):
+    project, function = query.project, Definition(query.unit.file, query.node.function)
+    if query.listed("form_methods", function.function.name) and (view := definitions.owner(project, function)):
+        declared = members.inherited_values(project, view, "form_class")
+        for form in (kind for value in declared for kind in definitions.classes(project, value)):
             return (yield from form_field(query, form))
-    if not (provider := provider_of(query, parameter)):
+    if not (provider := framework.provider(project, function, parameter.position)):
         return None
     if provider.function.owner:
         return (yield from opaque(query, parameter.name, is_made_here=True))
-    unit = symbols.units.of(provider.file)
-    if any(unit.nodes[each.value].kind == "list" for each in unit.graph.exits.get(provider.index, ())):
+    unit = project.unit(provider.file)
+    if any(unit.nodes[each.value].kind == "list" for each in unit.exits(provider.index)):
         return None  # it yields a resource
     found = yield summary_of, query.moved(provider.index, unit=unit)
     hop = query.hop(f"It is given to `{function.function.label}` as `{parameter.name}`.")
@@ -132,15 +131,11 @@ def _name(query: Query) -> Followed:
     node, unit, world = query.node, query.unit, query.world
     if world.is_marked(unit, query.at_node):
         return query.origin("marked", node.name)
-    members = tuple(step.name for step in query.path)
-    modules = world.symbols.modules
-    start, rest = modules.find(unit, node.name, members)
-    if isinstance(start, Module) and (default := modules.follow(Found(start, (DEFAULT, *rest)))).start != start:
-        start, rest = default
-    kept = min(len(rest), len(members))
-    path = (*map(Step, rest[: len(rest) - kept]), *query.path[len(members) - kept :])
-    if isinstance(start, Declaration):
-        return (yield query.about(start.node, path, start.unit))
+    start, rest = definitions.named(query.project, unit.file, node.name, tuple(step.name for step in query.path))
+    kept = min(len(rest), len(query.path))
+    path = (*map(Step, rest[: len(rest) - kept]), *query.path[len(query.path) - kept :])
+    if isinstance(start, Spot):
+        return (yield world.follow, query.at(start, path))
     if isinstance(start, ClassDefinition):
         return (yield from _class_member(query.moved(query.at_node, path), start))
     spelled = ".".join((start.name, *rest[: len(rest) - kept])) if isinstance(start, External) else node.name
@@ -151,35 +146,33 @@ def _name(query: Query) -> Followed:
     if is_trusted(query, node.name) or is_trusted(query.moved(query.at_node, path), spelled):
         return ()
     if unit.grammar.bare_fields and node.function != MODULE and not start:
-        owner = world.symbols.owner(Definition(unit.file, node.function))
+        owner = definitions.owner(query.project, Definition(unit.file, node.function))
         if owner and step_to(query, owner, node.name).owner:
             return (yield field_of, query.moved(query.at_node, (Step(node.name, owner=owner), *query.path)))
     is_free = bool(unit.grammar.variable_sigil) and node.function == MODULE and not start
-    if is_free and (feeds := passed_to(world.analysis, unit.file.path, node.name)):
+    if is_free and (feeds := framework.given_to(query.project, unit.file, node.name)):
         return (yield from _rendered(query, feeds))
     return (yield from opaque(query, node.name.rpartition("/")[2]))
 
 
-def _rendered(query: Query, feeds: list[Feed]) -> Followed:
+def _rendered(query: Query, feeds: list[framework.Given]) -> Followed:
     """A template that is code gets its variables from the calls that render it."""
     found: list[Origin] = []
     for feed in feeds:
-        unit = query.world.symbols.units.of(feed.render.file)
-        origins = yield query.about(feed.node, (*map(Step, feed.path), *query.path), unit)
-        origins = through(
-            origins, Hop(unit, feed.render.line, f"A template is rendered with it as `{query.node.name}`.")
-        )
-        found += origins if feed.render.sure and not feed.path else doubted(origins, "the template may not get it")
+        given = query.at(feed.value, (*map(Step, feed.path), *query.path))
+        hop = Hop(given.unit, feed.value.line, f"A template is rendered with it as `{query.node.name}`.")
+        origins = through((yield query.world.follow, given), hop)
+        found += origins if feed.is_sure else doubted(origins, "the template may not get it")
     return tuple(found)
 
 
 def _class(query: Query) -> Followed:
-    kind = query.world.symbols.hierarchy.in_file(query.unit.file, query.node.name, query.node.line)
+    kind = definitions.class_at(query.project, query.spot())
     return (yield from _class_member(query, kind)) if kind else ()
 
 
 def _class_member(query: Query, kind: ClassDefinition) -> Followed:
-    if not query.path or query.path[0].name == "class" or query.world.symbols.hierarchy.is_enum(kind):
+    if not query.path or query.path[0].name == "class" or definitions.is_enum(query.project, kind):
         return ()
     path = (replace(query.path[0], owner=kind), *query.path[1:])
     return (yield field_of, query.moved(query.at_node, path))
@@ -195,15 +188,14 @@ def _member(query: Query) -> Followed:
 def _member_of(query: Query, holder: int, name: str) -> Followed:
     if query.listed("harmless_members", name) or (name.startswith(RESULT_MARK) and query.to.kind == "schema"):
         return ()
-    symbols = query.world.symbols
     step = key_step(query, query.node.inputs[1]) if query.node.inputs[1:] else Step(name)
-    for kind in symbols.classes(query.unit.file, holder)[:1] if name.isidentifier() else ():
-        if getters := [each for each in symbols.hierarchy.methods(kind, name) if is_property(each)]:
+    for kind in query.classes(holder)[:1] if name.isidentifier() else ():
+        if getters := [each for each in definitions.methods(query.project, kind, name) if is_property(each)]:
             call = Node("method", query.node.line, query.node.function, 0, name, (holder,))
             return (yield from returned_by(Invocation(query, call, Target(getters[0]))))
         step = step_to(query, kind, name)
-    declared = declaration(query, step.owner, name) if step.owner and query.path else None
-    if declared and "." in declared[1].type and (sent := request_object(query, [declared[1].type])):
+    declared = members.field(query.project, step.owner, name) if step.owner and query.path else None
+    if declared and "." in declared.type and (sent := request_object(query, [declared.type])):
         return read_at(sent, query.hop(""))
     path = (step, *query.path)
     closure = is_closed_field(query, step)
@@ -223,7 +215,7 @@ def _member_of(query: Query, holder: int, name: str) -> Followed:
 
 def _is_new(query: Query, holder: int) -> bool:
     made = query.unit.nodes[holder].same
-    callees = query.world.symbols.callee(query.unit, made) if query.unit.nodes[made].kind == "call" else ()
+    callees = definitions.callees(query.project, query.spot(made)) if query.unit.nodes[made].kind == "call" else ()
     return any(isinstance(each, ClassDefinition) for each in callees)
 
 

@@ -96,7 +96,7 @@ class Program:
         if node.kind in _HOLDS_ONE or node.kind == "either":
             if (assigned := unit.assigned[value.index]) != value.index:
                 return [Expression(unit, assigned)]
-            late = [Expression(unit, each) for each in unit.graph.late.get(value.index, ())]
+            late = [Expression(unit, each) for each in unit.late.get(value.index, ())]
             given = [*(value.inputs if node.kind == "either" else value.inputs[:1]), *late]
             return [each for each in given if each.node.name != "null" and each.node.kind not in ("constant", "lost")]
         if value.is_call:
@@ -232,7 +232,7 @@ class Program:
         return says("check", spelled) and not says("not_guard", name)
 
     def returned(self, function: Definition) -> list[Expression]:
-        exits = self.symbols.units.of(function.file).graph.exits.get(function.index, ())
+        exits = self.symbols.units.of(function.file).exits(function.index)
         return [self.at(function.file, each.value) for each in exits if each.value]
 
     def inside(self, function: Definition) -> list[Expression]:

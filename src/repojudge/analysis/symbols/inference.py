@@ -67,7 +67,7 @@ class Inference:
             made = yield self.value(unit, node.inputs[0])
             return distinct([each for each in made if isinstance(each, Instance | Declaration | Target)] or typed)
         found = list((yield from self._by_kind(unit, index, node)))
-        for later in unit.graph.late.get(index, ()):
+        for later in unit.late.get(index, ()):
             if unit.nodes[later].same != node.same:
                 found += yield self.value(unit, later)
         return distinct(found)
@@ -357,6 +357,6 @@ class Inference:
         if any(isinstance(each, Instance) and each.of.facts.sort == "class" for each in typed):
             return typed
         found: list[Meaning] = list(typed)
-        for leaving in unit.graph.exits.get(definition.index, ()):
+        for leaving in unit.exits(definition.index):
             found += (yield self.value(unit, leaving.value)) if leaving.value else ()
         return distinct(found)

@@ -1,6 +1,7 @@
 """A file with its graph of values unpacked, and indexes into that graph."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import msgpack
@@ -8,7 +9,7 @@ from msgspec import msgpack
 from repojudge.analysis.languages import grammar_of
 from repojudge.analysis.syntax.building import GraphBuilder
 from repojudge.analysis.syntax.facts import MODULE, FileFacts, Parameter
-from repojudge.analysis.syntax.graph import PARENT, Graph, Node
+from repojudge.analysis.syntax.graph import PARENT, Exit, Graph, Node
 
 _DECODER = msgpack.Decoder(Graph)
 _STATES = frozenset({"store", "after", "checked"})
@@ -33,6 +34,10 @@ class Unit:
     def nodes(self) -> list[Node]:
         return self.graph.nodes
 
+    @cached_property
+    def late(self) -> dict[int, list[int]]:
+        return self.graph.late
+
     def first(self, index: int) -> Node:
         """Returns the node at which this object came to be, past the variables that have held it."""
         return self.nodes[self.nodes[index].same]
@@ -41,7 +46,7 @@ class Unit:
     def assigned(self) -> list[int]:
         """For each node, itself; or, for a later state of a variable, the node at which it got its object."""
         found: list[int] = []
-        late = self.graph.late
+        late = self.late
         for index, node in enumerate(self.nodes):
             is_state = node.kind in _STATES or (node.kind == "address" and node.name != PARENT)
             if node.kind == "either" and len({found[each] for each in node.inputs}) == 1:
@@ -68,20 +73,36 @@ class Unit:
                 found[node.keys[0]].append(index)
         return dict(found)
 
+    def exits(self, function: int) -> Sequence[Exit]:
+        return self.graph.exits.get(function, ())
+
+    def parameter_node(self, function: int, position: int | None) -> int:
+        """Returns 0 if the function has no parameter at this position."""
+        return self._parameter_nodes.get((function, position), 0)
+
+    def may_stop(self, function: int) -> bool:
+        """Says whether the function may raise, or end the program."""
+        return function in self._stopping
+
+    def takers(self, function: int) -> Sequence[int]:
+        """Returns the calls that are given the function as an argument."""
+        return self._takers.get(function, ())
+
+    def calls_of(self, function: int, position: int | None = None) -> Sequence[int]:
+        """Returns this file's plain calls of a function or, given a position, of that parameter of it."""
+        return self._calls.get((function, position), ())
+
     @cached_property
-    def parameter_nodes(self) -> dict[tuple[int, int], int]:
-        """By the index of its function and its position."""
+    def _parameter_nodes(self) -> dict[tuple[int, int | None], int]:
         return {(node.function, node.number): at for at, node in enumerate(self.nodes) if node.kind == "parameter"}
 
     @cached_property
-    def stopping(self) -> frozenset[int]:
-        """The functions that may raise, or end the program."""
+    def _stopping(self) -> frozenset[int]:
         raising = (jump.function for jump in self.file.statements if jump.kind != "return")
         return frozenset({*raising, *(call.function for call in self.file.calls if call.name in self.grammar.exits)})
 
     @cached_property
-    def takers(self) -> dict[int, list[int]]:
-        """By the index of a function, the calls that are given it as an argument."""
+    def _takers(self) -> dict[int, list[int]]:
         found = defaultdict(list)
         for index, node in enumerate(self.nodes):
             if node.kind in ("call", "method"):
@@ -91,12 +112,12 @@ class Unit:
         return dict(found)
 
     @cached_property
-    def calls_of(self) -> dict[int, list[int]]:
-        """By the first node of a function that is written in place, or of a parameter, the calls of it."""
-        found = defaultdict(list)
+    def _calls(self) -> dict[tuple[int, int | None], list[int]]:
+        found: dict[tuple[int, int | None], list[int]] = defaultdict(list)
         for index, node in enumerate(self.nodes):
-            if node.kind == "call" and self.first(node.inputs[0]).kind in ("function", "parameter"):
-                found[self.nodes[node.inputs[0]].same].append(index)
+            if node.kind == "call" and (callee := self.first(node.inputs[0])).kind in ("function", "parameter"):
+                is_function = callee.kind == "function"
+                found[(callee.number, None) if is_function else (callee.function, callee.number)].append(index)
         return dict(found)
 
     def parameters(self, node: Node) -> list[Parameter]:
@@ -108,7 +129,7 @@ class Unit:
         """Returns the `name` or `module` node that this value is a member of, and the members. 0 if there is none."""
         members: list[str] = []
         while (node := self.nodes[index]).kind not in ("name", "module"):
-            is_kept = all(self.nodes[later].same == node.same for later in self.graph.late.get(index, ()))
+            is_kept = all(self.nodes[later].same == node.same for later in self.late.get(index, ()))
             is_alias = node.kind == "variable" and not node.keys and is_kept
             if node.kind == "member" and len(node.inputs) == 1:
                 members.append(node.name)

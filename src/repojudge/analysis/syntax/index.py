@@ -14,7 +14,7 @@ from repojudge.analysis.syntax.facts import FileFacts, Function
 from repojudge.analysis.syntax.packing import Packed, unpacked
 from repojudge.analysis.syntax.parse import LANGUAGES, Job
 from repojudge.analysis.syntax.pool import STOPPED, parse_all
-from repojudge.cache import NO_CACHE, Cache
+from repojudge.cache import NO_CACHE, Cache, Shelf
 
 if TYPE_CHECKING:
     from repojudge.results import SkippedFile
@@ -28,11 +28,11 @@ PARSED: tuple[FileClass, ...] = ("source", "test", "example", "config", "docs")
 class _Slot:
     """One file's facts, unpacked when they are first asked for."""
 
-    __slots__ = ("_facts", "_path", "kind")
+    __slots__ = ("_facts", "_path", "key", "kind")
     _unpacking = threading.Lock()
 
-    def __init__(self, path: str, kind: str, facts: memoryview) -> None:
-        self._path, self.kind = path, kind
+    def __init__(self, path: str, kind: str, key: str, facts: memoryview) -> None:
+        self._path, self.kind, self.key = path, kind, key
         self._facts: FileFacts | bytes = bytes(facts)  # a view would keep its whole shelf in memory
 
     def facts(self) -> FileFacts:
@@ -72,6 +72,10 @@ class SyntaxIndex:
         slot = self.files.slots.get(path)
         return slot.facts() if slot else None
 
+    def key_of(self, path: str) -> str:
+        """Returns the key of the file's facts, for `cached_facts`. It changes whenever they may have."""
+        return self.files.slots[path].key
+
     def select(self, *kinds: FileClass) -> list[FileFacts]:
         return [slot.facts() for slot in self.files.slots.values() if not kinds or slot.kind in kinds]
 
@@ -97,12 +101,22 @@ class SyntaxIndex:
 Parser = Callable[["Snapshot"], SyntaxIndex]
 
 
-def parse_changed(jobs: list[Job], digests: list[str], cache: Cache) -> list[Packed]:
-    shelf = cache.shelf(FACTS_SHELF, Packed, made_by=("analysis/syntax", "analysis/languages"))
-    keys = {
-        job.path: f"{job.path.rpartition('.')[2]} {job.language} {job.kind} {job.patterns} {digest}"
-        for job, digest in zip(jobs, digests, strict=True)
-    }
+def _shelf(cache: Cache) -> Shelf[Packed]:
+    return cache.shelf(FACTS_SHELF, Packed, made_by=("analysis/syntax", "analysis/languages"))
+
+
+def cached_facts(cache: Cache, key: str) -> FileFacts | None:
+    """Returns the facts of an earlier version of a file, if they are still kept."""
+    entry = _shelf(cache).get(key)
+    return unpacked(bytes(entry.facts)) if entry else None
+
+
+def _key(job: Job, digest: str) -> str:
+    return f"{job.path.rpartition('.')[2]} {job.language} {job.kind} {job.patterns} {digest}"
+
+
+def parse_changed(jobs: list[Job], keys: Mapping[str, str], cache: Cache) -> list[Packed]:
+    shelf = _shelf(cache)
     known = {job.path: entry for job in jobs if (entry := shelf.get(keys[job.path]))}
     changed = [job for job in jobs if job.path not in known]
     for job, parsed in zip(changed, parse_all(changed) if changed else (), strict=True):
@@ -126,10 +140,12 @@ def index_syntax(
         if file.language in wanted
     ]
     files, unparsed = {}, []
-    digests = [snapshot.files[job.path].digest for job in jobs]
-    for job, digest, parsed in zip(jobs, digests, parse_changed(jobs, digests, cache), strict=True):
-        key = "facts", job.path, job.language, job.kind, digest, parsed.problem
-        files[job.path] = cache.in_memory(key, partial(_Slot, job.path, job.kind, parsed.facts))
+    keys = {job.path: _key(job, snapshot.files[job.path].digest) for job in jobs}
+    for job, parsed in zip(jobs, parse_changed(jobs, keys, cache), strict=True):
+        key = STOPPED if parsed.problem == STOPPED else keys[job.path]  # its facts are not those of its text
+        files[job.path] = cache.in_memory(
+            ("facts", job.path, key), partial(_Slot, job.path, job.kind, key, parsed.facts)
+        )
         for pattern, spans in zip(job.patterns, parsed.matches, strict=True):
             matches[job.language, pattern] += [(job.path, *span) for span in spans]
         if parsed.problem:

@@ -109,7 +109,7 @@ class _Search:
     def _opened(self, index: int) -> bool:
         """Looks for the key in one value. Returns False if the value does not show what it holds."""
         node = self.unit.nodes[index]
-        self.holders += self.unit.graph.late.get(index, ())
+        self.holders += self.unit.late.get(index, ())
         if node.kind == "map" and KEY not in node.keys:
             self._take([(key, given) for key, given in zip(node.keys, node.inputs, strict=True) if key])
         elif node.kind == "store" and not node.number and node.keys[:1] == (self.key,):

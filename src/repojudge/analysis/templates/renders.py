@@ -86,14 +86,13 @@ def renders(analysis: Analysis) -> dict[str, list[Render]]:
     return dict(found)
 
 
-def is_render(analysis: Analysis, file: FileFacts, line: int, callee: str) -> bool:
-    """Says whether this call renders one of the project's templates."""
-    is_named = compiled(rendering(file.language).renders).fullmatch(dotted(callee))
-    return bool(is_named) and (file.path, line) in _render_lines(analysis)
+def is_named_like_a_render(language: str, callee: str) -> bool:
+    return compiled(rendering(language).renders).fullmatch(dotted(callee)) is not None
 
 
 @once
-def _render_lines(analysis: Analysis) -> frozenset[tuple[str, int]]:
+def render_lines(analysis: Analysis) -> frozenset[tuple[str, int]]:
+    """Returns the file and line of each call that renders one of the project's templates."""
     return frozenset((each.file.path, each.line) for found in renders(analysis).values() for each in found)
 
 
@@ -172,7 +171,7 @@ class _Finder:
         return True
 
     def _returned(self, index: int) -> tuple[tuple[str, int], ...]:
-        return tuple(("", each.value) for each in self.unit.graph.exits.get(index, ()) if each.value)
+        return tuple(("", each.value) for each in self.unit.exits(index) if each.value)
 
     def _decorators(self) -> Iterator[tuple[str, Render]]:
         for index, function in enumerate(self.file.functions):

@@ -1,0 +1,1 @@
+"""The questions that value flow may ask about the project as a whole."""
