@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from repojudge.analysis.syntax import FileFacts, Parser
-from repojudge.analysis.templates.files import is_template
 from repojudge.source.snapshot import Snapshot
 
 _IGNORE = re.compile(r"repojudge: ?ignore ?\[([^\]\n]{1,500})\]", re.IGNORECASE)
@@ -101,6 +100,8 @@ def _next_code_lines(lines: Sequence[str], comment_lines: set[int]) -> dict[int,
 
 def _comments(path: str, text: str, facts: FileFacts | None) -> list[tuple[int, str]]:
     """Returns each line's comment. A component or a Blade template has them in its markup as well as in its code."""
+    from repojudge.analysis.templates.files import is_template  # slow to import, and most projects have no waiver
+
     suffix = PurePosixPath(path).suffix.lower()
     if facts is None:
         return list(_marked_comments(text, _MARKERS.get(suffix, ("#",))))

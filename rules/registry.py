@@ -91,7 +91,8 @@ def probe_mistakes(rule: Rule) -> Iterator[Mistake]:
 def _check_search(spec: ProbeSpec) -> None:
     from repojudge.analysis.syntax import LANGUAGES
     from repojudge.rules.companions import check_placeholders
-    from repojudge.rules.search import check_globs, compiled, tree_patterns
+    from repojudge.rules.regexes import compiled
+    from repojudge.rules.search import check_globs, tree_patterns
 
     check_globs(spec.files, "files")
     check_globs(spec.companion, "companion")

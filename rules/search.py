@@ -1,17 +1,14 @@
-"""The probes that a rule writes in YAML: which files each reads, what it looks for, and what passes."""
+"""The probes that a rule writes in YAML: which files each reads, what it looks for, and what passes.
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
+Each kind of search is imported when a rule uses it, since every command that reads a policy imports this module.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
-import regex
-
-from repojudge import limits
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.naming.calls import calls_named
-from repojudge.analysis.naming.flows import flows_named
-from repojudge.analysis.naming.imports import imports_named
 from repojudge.analysis.places import Place
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.patterns import as_pattern
@@ -30,40 +27,16 @@ from repojudge.source.snapshot import File, Snapshot
 
 _NOT_WRITTEN_HERE = ("generated", "vendored", "binary")
 _WORDING = {"companion": "the companion {}", "imports": "an import of {}", "calls": "a call of {}"}
-_SECONDS_PER_CHAR = 5e-6
 
 
 def check_globs(written: Iterable[str], *keys: str | int) -> None:
     for index, glob in enumerate(written):
         if not globs([glob]).patterns:
             raise Mistake(f"`{glob}` is not a glob. Write it as in .gitignore.", *keys, index)
-        if regex.search(r"\{[^{},]*,[^{}]*\}", glob):
+        if re.search(r"\{[^{},]*,[^{}]*\}", glob):
             raise Mistake(f"braces in `{glob}` are not expanded. List each glob: ['*.js', '*.ts'].", *keys, index)
         if glob.startswith(("./", "../")):
             raise Mistake(f"`{glob}` would match nothing. Start it with `/` for the repository's root.", *keys, index)
-
-
-def _copies(expression: str) -> int:
-    """Returns roughly how long a regex is once its counted repeats are written out, as compiling it does."""
-    sizes, last = [0], 1
-    for token in regex.finditer(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{(\d{1,9})(?:,\d*)?\}|.", expression, regex.DOTALL):
-        if token[0] == "(":
-            sizes.append(0)
-        elif token[1]:
-            sizes[-1] += last * int(token[1])
-        else:
-            last = sizes.pop() if token[0] == ")" and sizes[1:] else 1
-            sizes[-1] += last
-    return sum(sizes)
-
-
-def compiled(expression: str) -> regex.Pattern[str]:
-    if _copies(expression) > limits.REGEX_COPIES:
-        raise Mistake(f"its counted repeats come to more than {limits.REGEX_COPIES:,}. Use `+` or `*`.", "regex")
-    try:
-        return regex.compile(expression, regex.MULTILINE)
-    except (regex.error, RecursionError) as error:
-        raise Mistake(f"not a valid regex: {error}.", "regex") from None
 
 
 def tree_patterns(spec: ProbeSpec) -> list[str]:
@@ -85,7 +58,9 @@ def search(spec: ProbeSpec, context: ProbeContext) -> Observation:
     if spec.companion:
         return _with_companions(spec, files, context.snapshot)
     if spec.regex:
-        matches = [place for each in spec.regex for place in _regex_matches(each, files, context.snapshot)]
+        from repojudge.rules.regexes import regex_matches
+
+        matches = [place for each in spec.regex for place in regex_matches(each, files, context.snapshot)]
         return _outcome(spec, files, matches)
     return _in_syntax(spec, files, context)
 
@@ -132,6 +107,8 @@ def _in_syntax(spec: ProbeSpec, files: Sequence[File], context: ProbeContext) ->
     paths = {file.path for file in parsed}
     facts = [each for path, each in context.syntax.files.items() if path in paths]
     if spec.flow:
+        from repojudge.analysis.naming.flows import flows_named
+
         flows = flows_named(context.analysis, facts, spec.flow.sources, spec.flow.to, spec.flow.unless)
         seen = _outcome(spec, parsed, flows.proven)
         seen = replace(seen, doubts=tuple(flows.doubtful)) if spec.must in (None, "not-match") else seen
@@ -151,6 +128,9 @@ def _in_syntax(spec: ProbeSpec, files: Sequence[File], context: ProbeContext) ->
 
 
 def _syntax_matches(spec: ProbeSpec, files: Sequence[FileFacts], analysis: Analysis) -> Iterable[Place]:
+    from repojudge.analysis.naming.calls import calls_named
+    from repojudge.analysis.naming.imports import imports_named
+
     if spec.imports:
         return imports_named(analysis, files, spec.imports, from_outside=not _has_globs(spec))
     if spec.calls:
@@ -194,33 +174,3 @@ def _outcome(spec: ProbeSpec, files: Sequence[File], places: Sequence[Place]) ->
     if spec.must == "match":
         return clear(f"Found {wanted}.", places[:1]) if places else found(f"No file of {scope_of(spec)} has {wanted}.")
     return found(f"Found {wanted}.", places) if places else clear(f"Searched {searched}: none has {wanted}.")
-
-
-def _regex_matches(expression: str, files: Iterable[File], snapshot: Snapshot) -> Iterator[Place]:
-    """The time allowed grows with the text, so a sound regex never runs out and the whole search stays linear."""
-    pattern, deadline = compiled(expression), time.thread_time() + limits.REGEX_SECONDS
-    for file in files:
-        text = snapshot.text(file.path)
-        deadline += len(text) * _SECONDS_PER_CHAR
-        try:
-            yield from _matches_in(file.path, pattern, text, deadline)
-        except TimeoutError:
-            raise TimeoutError(
-                f"the regex ran out of time in {file.path}. Remove nested repeats such as `(a+)+`"
-            ) from None
-
-
-def _matches_in(path: str, pattern: regex.Pattern[str], text: str, deadline: float) -> Iterator[Place]:
-    """Yields the place of each match, and one at most for each first line."""
-    line, counted, position = 1, 0, 0
-    while position < len(text) or not position:
-        left = min(max(deadline - time.thread_time(), 0.0), limits.REGEX_SECONDS)
-        # The timeout runs on the whole process's clock, so other threads must wait or they would use it up.
-        match = pattern.search(text, position, timeout=left, concurrent=False)
-        if not match or (match.start() == len(text) and text.endswith("\n")):  # no line follows the last
-            return
-        body = match[0].lstrip("\n") or match[0]  # a leading `\s*` swallows the blank lines above
-        start = match.end() - len(body)
-        line, counted = line + text.count("\n", counted, start), start
-        yield Place(path, line, line + body.rstrip("\n").count("\n"), focus=body[: limits.QUOTE_CHARS])
-        position = max(match.end(), text.find("\n", start) + 1 or len(text) + 1)

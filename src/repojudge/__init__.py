@@ -7,6 +7,7 @@ __version__ = "0.2.0"
 # Libraries read these when they are imported, so they are set before any of them can be.
 for _name, _value in {
     "DO_NOT_TRACK": "1",
+    "PYDANTIC_DISABLE_PLUGINS": "true",  # finding them means reading every installed package's metadata
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "ORT_DISABLE_TELEMETRY": "1",

@@ -61,8 +61,9 @@ def check_change(
         plan = plan.model_copy(update={"reports": None})
     plan = _without_idle_checks(plan) if brief and not settings.only else plan
     identity = {"repository": root.name, "source": str(root), "created_at": datetime.now(UTC)}
+    earlier = baseline_results(plan, history)  # first, or a full cache could drop it to make room for the new result
     result = code_results(plan, snapshot, cache).model_copy(update=identity)
-    result = concluded(result, plan, plan.view_of(snapshot), baseline_results(plan, history))
+    result = concluded(result, plan, plan.view_of(snapshot), earlier)
     if base and not since and resolve_commit(root, "MERGE_HEAD"):
         theirs = check_change(settings, root, staged=staged, since="MERGE_HEAD", cache=cache, brief=brief)
         result = new_to_both(result, theirs)

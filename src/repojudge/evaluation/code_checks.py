@@ -1,9 +1,10 @@
 """Runs a plan's rules with no model, in two processes, or recalls what they said of the same files before."""
 
+import mmap
 import os
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import IO
@@ -17,9 +18,19 @@ from repojudge.evaluation.plan import Plan, analyse, baseline_plan, with_heading
 from repojudge.evaluation.run import PackRun
 from repojudge.results import EvaluationResult, RuleResult
 from repojudge.rules.graph import predecessors
+from repojudge.rules.model import Pack
 from repojudge.source.fetch import History
 from repojudge.source.snapshot import Snapshot
 
+_SLOW = (
+    *RULES_APART,
+    "command-injection",
+    "unsafe-deserialisation",
+    "llm-output-handling",
+    "shared-state",
+    "tests-present",
+)
+"""They share the table of routes and resolved calls, so one process runs as many of them as it can."""
 _FILES_WORTH_A_PROCESS = range(50, 15_000)
 """Fewer are judged before a process has paid for itself. With more, a second copy of the facts costs gigabytes."""
 
@@ -53,17 +64,35 @@ def baseline_results(plan: Plan, history: History) -> EvaluationResult | None:
 
 
 def _run_side_by_side(run: PackRun) -> tuple[RuleResult, ...]:
-    """Gives some rules to a copy of this process. Any that it does not answer for run here."""
-    rules = run.plan.pack.rules
-    theirs = [rule.id for rule in rules if rule.id in RULES_APART]
-    if 0 < len(theirs) < len(rules) and len(run.analysis.syntax.files) in _FILES_WORTH_A_PROCESS and _can_fork():
-        earlier = predecessors(run.plan.pack)
-        with suppress(OSError, ValidationError), _forked(run, theirs) as answers:
-            for rule in rules:
-                if {rule.id, *earlier[rule.id]}.isdisjoint(theirs):
-                    run.result(rule.id)
+    """Shares the rules with a copy of this process. Any that it does not answer for run here."""
+    queue = _queue(run.plan.pack)
+    if len(queue) > 1 and len(run.analysis.syntax.files) in _FILES_WORTH_A_PROCESS and _can_fork():
+        with (
+            suppress(OSError, ValidationError),
+            mmap.mmap(-1, len(queue)) as taken,
+            _forked(run, _take(queue, taken, range(len(queue)))) as answers,
+        ):
+            for rule_id in _take(queue, taken, reversed(range(len(queue)))):
+                run.result(rule_id)
             run.adopt(map(RuleResult.model_validate_json, answers))
-    return tuple(run.result(rule.id) for rule in rules)
+    return tuple(run.result(rule.id) for rule in run.plan.pack.rules)
+
+
+def _queue(pack: Pack) -> list[str]:
+    """Returns the rules that the processes take from opposite ends. Those that may read slow ones' results wait."""
+    earlier = predecessors(pack)
+    slow = [rule_id for rule_id in _SLOW if rule_id in earlier]
+    others = (rule.id for rule in reversed(pack.rules) if {rule.id, *earlier[rule.id]}.isdisjoint(slow))
+    return [*slow, *others]
+
+
+def _take(queue: Sequence[str], taken: mmap.mmap, positions: Iterable[int]) -> Iterator[str]:
+    """Yields rules until it meets the other process. With no lock, both may run that one rule, which does no harm."""
+    for position in positions:
+        if taken[position]:
+            return
+        taken[position] = True
+        yield queue[position]
 
 
 def _can_fork() -> bool:
@@ -72,7 +101,7 @@ def _can_fork() -> bool:
 
 
 @contextmanager
-def _forked(run: PackRun, rule_ids: Sequence[str]) -> Iterator[IO[bytes]]:
+def _forked(run: PackRun, rule_ids: Iterable[str]) -> Iterator[IO[bytes]]:
     """Runs the rules in a child process, and gives their results as lines of JSON."""
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as answers:

@@ -58,9 +58,16 @@ def list_folder(root: Path) -> Listing:
 
 def read_regular(path: Path | str) -> bytes:
     """Safe even if a link, a FIFO or a far larger file has taken the listed file's place."""
-    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-        status = os.fstat(file.fileno())
-        return file.read(min(status.st_size, limits.SCANNED_BYTES)) if stat.S_ISREG(status.st_mode) else b""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    try:
+        status = os.fstat(descriptor)
+        size = min(status.st_size, limits.SCANNED_BYTES) if stat.S_ISREG(status.st_mode) else 0
+        data = b""
+        while len(data) < size and (part := os.read(descriptor, size - len(data))):
+            data += part
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def _entries(root: Path, folder: str, listing: Listing) -> list[os.DirEntry[str]]:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from repojudge.analysis.core import Analysis, once
+from repojudge.analysis.per_file import per_file
 from repojudge.analysis.tree import COMMUNITY, PROSE, written
 
 if TYPE_CHECKING:
@@ -49,7 +50,12 @@ class Page:
 @once
 def readme(analysis: Analysis) -> Page | None:
     paths = sorted(written(analysis, README), key=lambda path: (path.count("/"), path.count("."), len(path)))
-    return read_page(analysis, paths[0]) if paths else None
+    return _whole_page(analysis, paths[:1])[paths[0]] if paths else None
+
+
+@per_file
+def _whole_page(analysis: Analysis, path: str) -> Page:
+    return read_page(analysis, path)
 
 
 def read_page(analysis: Analysis, path: str, chars: int = _PAGE_CHARS) -> Page:

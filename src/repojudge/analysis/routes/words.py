@@ -16,12 +16,8 @@ def words(name: str) -> str:
 
 
 @functools.cache
-def _vocabulary() -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile(text.replace(" ", "")) for kind, text in table_of("", "routes.yaml").items()}
-
-
 def pattern(kind: str) -> re.Pattern[str]:
-    return _vocabulary()[kind]
+    return re.compile(table_of("", "routes.yaml")[kind].replace(" ", ""))
 
 
 @functools.lru_cache(maxsize=1 << 16)
