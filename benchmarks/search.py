@@ -13,7 +13,8 @@ import statistics
 import time
 from pathlib import Path
 
-from repojudge.analysis.search import Hit, search_index
+from repojudge.analysis.search.chunks import Hit
+from repojudge.analysis.search.index import search_index
 from repojudge.analysis.syntax import index_syntax
 from repojudge.settings import load_settings
 from repojudge.source.snapshot import take_snapshot

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from repojudge.agent.tools.output import fitting, numbered
 from repojudge.agent.tools.registry import ToolContext
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.routes import routes
+from repojudge.analysis.routes.table import routes
 from repojudge.results import Citation
 from repojudge.source.snapshot import FileClass, Snapshot
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from repojudge.agent.prompts.excerpts import Span
 from repojudge.agent.tools.call_graph import callees_of, caller_rows, callers_of, definition_at, route_rows
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.results import Citation, Lead
 
 OTHER_PLACES_SHOWN = 8

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from repojudge.agent.tools.output import shortened
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.routes import routes
-from repojudge.analysis.symbols import CallSite, Definition, symbols
+from repojudge.analysis.routes.table import routes
+from repojudge.analysis.symbols.model import CallSite, Definition
+from repojudge.analysis.symbols.table import symbols
 
 ROUTES_SHOWN = 3
 NO_CALLER = "  no call to {} was found in production code; a framework, a library's user or dynamic code may call it"

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from repojudge.agent.shared import SharedState
 from repojudge.agent.tools.cache import ToolCache
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.search import Embed, SearchIndex, search_index
+from repojudge.analysis.search.index import SearchIndex, search_index
+from repojudge.analysis.search.vectors import Embed
 from repojudge.analysis.syntax import SyntaxIndex
 from repojudge.settings import Settings
 from repojudge.source.snapshot import Snapshot

@@ -11,7 +11,8 @@ from repojudge import limits
 from repojudge.agent.tools.arguments import Arguments, Offset, Text, ToolError, scope
 from repojudge.agent.tools.context import ToolContext
 from repojudge.agent.tools.output import labelled, numbered, page, shortened
-from repojudge.analysis.search import Hit, best_lines
+from repojudge.analysis.search.chunks import Hit
+from repojudge.analysis.search.index import best_lines
 from repojudge.source.snapshot import File, FileClass, Snapshot
 
 _HITS = 6

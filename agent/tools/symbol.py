@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from repojudge.agent.tools.call_graph import callee_row, callees_of, caller_rows, definition_at
 from repojudge.agent.tools.output import labelled, numbered
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.syntax.facts import FileFacts
 
 _LINES_QUOTED = 40

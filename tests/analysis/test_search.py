@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from repojudge.analysis.search import search_index
+from repojudge.analysis.search.index import search_index
 from repojudge.analysis.syntax import index_syntax
 from repojudge.settings import load_settings
 from repojudge.source.snapshot import snapshot_of

@@ -4,7 +4,8 @@ import pytest
 
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.solver import Solver
-from repojudge.analysis.symbols import Definition, symbols
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax import index_syntax
 from repojudge.source.snapshot import snapshot_of
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from repojudge.analysis.imports import Edge, import_graph
+from repojudge.analysis.imports.graph import Edge, import_graph
 from repojudge.analysis.languages.profile import profile_of
 from repojudge.analysis.places import Place, by_file, grouped
 from repojudge.plural import count

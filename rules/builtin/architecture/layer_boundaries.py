@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from repojudge.analysis import imports
-from repojudge.analysis.imports import Edge
+from repojudge.analysis.imports.graph import Edge
 from repojudge.analysis.manifests.values import table
 from repojudge.analysis.places import Place, grouped
 from repojudge.analysis.syntax.facts import FileFacts, Import

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repojudge.analysis.browser import browser_scripts
-from repojudge.analysis.imports import import_graph
+from repojudge.analysis.imports.graph import import_graph
 from repojudge.analysis.languages.profile import profile_of
 from repojudge.analysis.matching.sites import between
 from repojudge.analysis.places import Place
-from repojudge.analysis.routes import RouteTable, routes
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.routes.model import RouteTable
+from repojudge.analysis.routes.table import routes
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.syntax.facts import MODULE, FileFacts, Function, Parameter, Value
 from repojudge.plural import count
 from repojudge.rules.outcomes import nothing_found

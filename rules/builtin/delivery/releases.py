@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from repojudge.analysis.manifests.ci import ci_commands
-from repojudge.analysis.manifests.packages import ECOSYSTEM_OF, manifests
+from repojudge.analysis.manifests.packages.packaging import ECOSYSTEM_OF
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.pages import readme
 from repojudge.analysis.manifests.versions import Stated, read_changelog, stated_versions
 from repojudge.analysis.places import Place

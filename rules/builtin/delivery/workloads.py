@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from repojudge.analysis.manifests.packages import manifests
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.values import at, items, text, texts
 from repojudge.analysis.manifests.workloads import Container, says_deployed, workloads
 from repojudge.analysis.places import Place, as_one, by_file

@@ -2,7 +2,7 @@
 
 from repojudge.analysis.matching.code import Code
 from repojudge.analysis.matching.sites import Site, walk
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import Value
 
 

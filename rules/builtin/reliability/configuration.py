@@ -2,7 +2,7 @@
 
 import re
 
-from repojudge.analysis.imports import import_graph
+from repojudge.analysis.imports.graph import import_graph
 from repojudge.analysis.manifests.settings import certain_settings
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.signatures import listed

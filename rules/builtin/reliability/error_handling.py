@@ -8,7 +8,7 @@ from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.signatures import dotted
 from repojudge.analysis.matching.sites import Site, between, walk
 from repojudge.analysis.places import Place, by_file, grouped
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import Call, Catch, FileFacts, Value
 from repojudge.rules.builtin.reliability.handlers import Handler, concealment, handler_calls
 from repojudge.rules.outcomes import conclude

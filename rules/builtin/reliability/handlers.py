@@ -9,7 +9,8 @@ from repojudge.analysis.core import Analysis
 from repojudge.analysis.languages.profile import profile_of
 from repojudge.analysis.matching.sites import Site, between, walk
 from repojudge.analysis.places import Place
-from repojudge.analysis.symbols import Definition, symbols
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import Call, Catch, Statement, Value
 
 _ASKS = re.compile(r"_*(?:is|can|has|try|check|valid\w*|test|supports?|ping)(?![a-z])|(?:Is|Can|Has|Try|Check|Valid)")

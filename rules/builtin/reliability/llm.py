@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.flow import Destination, Flow
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.engine import Flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.places import by_file
 from repojudge.analysis.syntax.facts import FileFacts

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.manifests.packages import manifests
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.settings import deployed_settings, listed_settings
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.signatures import listed

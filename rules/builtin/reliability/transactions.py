@@ -6,7 +6,7 @@ from dataclasses import replace
 from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.matching.sites import Site, between
 from repojudge.analysis.places import by_file
-from repojudge.analysis.routes import routes
+from repojudge.analysis.routes.table import routes
 from repojudge.rules.builtin.reliability.writes import service_writes, split_steps
 from repojudge.rules.outcomes import conclude, report
 from repojudge.rules.probe import Observation, ProbeContext, probe

@@ -14,7 +14,8 @@ from repojudge.analysis.matching.signatures import Arguments, dotted
 from repojudge.analysis.matching.sites import Site, between, walk
 from repojudge.analysis.migrations import migrations
 from repojudge.analysis.places import Place, by_file
-from repojudge.analysis.symbols import Definition, symbols
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import MODULE, Call, FileFacts, Function, Value
 
 _SAMPLE_DATA = re.compile(r"(?:^|/)(?:seed(?:er)?s?|fixtures|factories)[/.]", re.IGNORECASE)

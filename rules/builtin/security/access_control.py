@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from repojudge.analysis.access import Access, access
+from repojudge.analysis.access.verdicts import Access, access
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.manifests.settings import certain_settings, listed_settings, open_origins
 from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.places import Place, grouped
 from repojudge.analysis.routes.words import last, words
-from repojudge.analysis.symbols import Definition, symbols
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.rules.builtin.security.route_leads import leads_for
 from repojudge.rules.outcomes import conclude, nothing_found, wired_in
 from repojudge.rules.probe import Observation, ProbeContext, found, probe

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from repojudge.analysis.commands import scripts
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, cached_flow
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.reuse.cached import cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.syntax.facts import Value

@@ -7,7 +7,8 @@ from repojudge.analysis.manifests.settings import certain_settings
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site, between, keyed, operands, walk
 from repojudge.analysis.places import Place, grouped
-from repojudge.analysis.symbols import Definition, symbols
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import Value
 from repojudge.rules.outcomes import conclude, wired_in
 from repojudge.rules.probe import Observation, ProbeContext, probe

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from repojudge.analysis.flow import Destination, Flow, Origin, describe, trace_of
-from repojudge.analysis.flow.model import Hop
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.engine import Flow
+from repojudge.analysis.flow.model import Hop, Origin
+from repojudge.analysis.flow.traces import describe, trace_of
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.places import Place
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from repojudge.analysis.access import Access, access
+from repojudge.analysis.access.verdicts import Access, access
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.flow import Destination, cached_flow
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.reuse.cached import cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.places import Place
-from repojudge.analysis.routes import routes
 from repojudge.analysis.routes.program import program_of
+from repojudge.analysis.routes.table import routes
 from repojudge.rules.builtin.security.flows import Reach, Sink, is_named_like_a_number, judged, reaches, same_source
 from repojudge.rules.outcomes import conclude, report
 from repojudge.rules.probe import Observation, ProbeContext, probe

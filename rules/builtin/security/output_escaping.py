@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, cached_flow
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.reuse.cached import cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site, walk
-from repojudge.analysis.routes import endpoints
+from repojudge.analysis.routes.table import endpoints
 from repojudge.analysis.syntax.facts import FileFacts, Function
 from repojudge.analysis.templates.inline import echo_contexts
 from repojudge.rules.builtin.security.flows import (

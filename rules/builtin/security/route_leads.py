@@ -5,11 +5,13 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from repojudge.analysis.access import Access, Use, access
+from repojudge.analysis.access.values import Use
+from repojudge.analysis.access.verdicts import Access, access
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.places import Place, grouped
-from repojudge.analysis.routes import Route, paths
+from repojudge.analysis.routes import paths
 from repojudge.analysis.routes.expressions import Expression
+from repojudge.analysis.routes.model import Route
 from repojudge.analysis.routes.words import pattern, says, words
 from repojudge.plural import count
 

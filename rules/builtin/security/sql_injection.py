@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow, cached_flow
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.engine import Flow
+from repojudge.analysis.flow.reuse.cached import cached_flow
 from repojudge.analysis.matching.code import Code, production_code
 from repojudge.analysis.matching.sites import Site
 from repojudge.analysis.places import Place
-from repojudge.analysis.symbols import symbols
 from repojudge.analysis.symbols.arguments import position_of
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts, Value
 from repojudge.analysis.syntax.graph import RESULT_MARK
 from repojudge.rules.builtin.security.flows import Reach, Reached, Sink, judged, reaches

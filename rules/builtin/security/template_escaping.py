@@ -5,7 +5,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, Flow, Origin, cached_flow, trace_of
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.engine import Flow
+from repojudge.analysis.flow.model import Origin
+from repojudge.analysis.flow.reuse.cached import cached_flow
+from repojudge.analysis.flow.traces import trace_of
 from repojudge.analysis.places import Place, grouped
 from repojudge.analysis.templates.exposures import Exposure, exposures
 from repojudge.analysis.templates.files import templates

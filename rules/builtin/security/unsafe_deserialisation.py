@@ -1,10 +1,11 @@
 """Loaders that can build arbitrary objects, and XML parsers that can read external entities."""
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.flow import Destination, cached_flow
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.reuse.cached import cached_flow
 from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.matching.sites import Site
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.rules.builtin.security.flows import Reached, Sink, judged, reaches
 from repojudge.rules.outcomes import conclude
 from repojudge.rules.probe import Observation, ProbeContext, probe

@@ -5,21 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from repojudge.analysis.imports import External, import_graph
+from repojudge.analysis.imports.graph import External, import_graph
 from repojudge.analysis.languages import FOLDERS
 from repojudge.analysis.languages.profile import profile_of
-from repojudge.analysis.manifests.packages import (
-    ECOSYSTEM_OF,
-    Dependency,
-    Ecosystem,
-    Manifest,
-    all_manifests,
-    manifests,
-)
 from repojudge.analysis.manifests.packages.locks import locks_of, missing_from
+from repojudge.analysis.manifests.packages.model import Dependency, Ecosystem, Manifest
 from repojudge.analysis.manifests.packages.packaging import (
+    ECOSYSTEM_OF,
     packaging_of,
 )
+from repojudge.analysis.manifests.packages.reading import all_manifests, manifests
 from repojudge.analysis.places import Place, as_one
 from repojudge.analysis.tree import all_paths, ancestors, main_languages, named, word_lines
 from repojudge.plural import count

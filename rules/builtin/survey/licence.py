@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.languages.profile import any_extension
 from repojudge.analysis.manifests.licences import Reading, read_licence
-from repojudge.analysis.manifests.packages import manifests
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.pages import readme
 from repojudge.analysis.per_file import per_file
 from repojudge.analysis.places import Place

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from repojudge.analysis.languages.profile import in_any_language
-from repojudge.analysis.manifests.packages import manifests
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.places import Place
 from repojudge.analysis.tree import all_paths, is_own, line_of, named, unread, written
 from repojudge.plural import count

@@ -4,7 +4,7 @@ import posixpath
 import re
 from urllib.parse import unquote
 
-from repojudge.analysis.manifests.packages import manifests
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.pages import README, readme
 from repojudge.analysis.places import Place
 from repojudge.analysis.tree import may_exist, named, unread

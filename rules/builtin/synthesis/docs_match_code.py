@@ -5,11 +5,11 @@ import re
 
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.manifests.instructions import ABOUT_OTHER_FILES, commands, file_needed, is_the_readers
-from repojudge.analysis.manifests.packages import manifests
 from repojudge.analysis.manifests.packages.packaging import (
     FOLDER_OF_ECOSYSTEM,
     packaging_of,
 )
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.pages import Page, readme
 from repojudge.analysis.manifests.tasks import MAKEFILE, TaskCall, task_calls, tasks
 from repojudge.analysis.places import Place

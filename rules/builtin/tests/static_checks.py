@@ -7,7 +7,8 @@ from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.languages import FOLDER_OF, FOLDERS
 from repojudge.analysis.languages.profile import Tools, in_any_language, profile_of
 from repojudge.analysis.manifests.ci import ci_commands
-from repojudge.analysis.manifests.packages import ECOSYSTEM_OF, manifests
+from repojudge.analysis.manifests.packages.packaging import ECOSYSTEM_OF
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.manifests.tasks import tasks
 from repojudge.analysis.places import Place
 from repojudge.analysis.tree import is_own, line_of, main_languages, named

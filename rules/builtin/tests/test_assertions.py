@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.imports import import_graph
+from repojudge.analysis.imports.graph import import_graph
 from repojudge.analysis.per_file import per_file
 from repojudge.analysis.places import Place, by_file
 from repojudge.analysis.suites.cases import (

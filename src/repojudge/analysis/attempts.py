@@ -8,7 +8,8 @@ from repojudge.analysis.core import Analysis
 from repojudge.analysis.languages.profile import profile_of
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.matching.sites import Site, between
-from repojudge.analysis.symbols import Definition, symbols
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import Call, Catch, FileFacts
 
 _CALLS_READ = 60

@@ -6,7 +6,7 @@ from collections import Counter
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.imports.graph import Edge, links_by_file
 from repojudge.analysis.languages import FOLDER_OF
-from repojudge.analysis.manifests.packages import manifests
+from repojudge.analysis.manifests.packages.reading import manifests
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.tree import ancestors
 

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.matching.sites import Site
-from repojudge.analysis.symbols import Definition, symbols
 from repojudge.analysis.symbols.arguments import arguments_for
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import MODULE, Value
 from repojudge.analysis.syntax.graph import RECEIVER

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.routes import routes
+from repojudge.analysis.routes.table import routes
 from repojudge.analysis.syntax import index_syntax
 from repojudge.rules.builtin.security.access_control import changing_routes, reading_routes
 from repojudge.rules.probe import ProbeContext

@@ -3,7 +3,7 @@
 import pytest
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.imports import import_graph
+from repojudge.analysis.imports.graph import import_graph
 from repojudge.analysis.syntax import index_syntax
 from repojudge.source.snapshot import snapshot_of
 

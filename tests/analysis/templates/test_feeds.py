@@ -3,7 +3,7 @@
 import pytest
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax import index_syntax
 from repojudge.analysis.templates.feeds import passed_to
 from repojudge.source.snapshot import snapshot_of

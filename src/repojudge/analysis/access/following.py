@@ -29,8 +29,8 @@ from repojudge.analysis.browser import browser_scripts
 from repojudge.analysis.routes.expressions import Expression
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.words import last, pattern, says
-from repojudge.analysis.symbols import ClassDefinition, Definition, Target
 from repojudge.analysis.symbols.arguments import arguments_for
+from repojudge.analysis.symbols.model import ClassDefinition, Definition, Target
 from repojudge.analysis.syntax.facts import MODULE
 from repojudge.analysis.syntax.graph import RECEIVER
 

@@ -2,7 +2,7 @@
 
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.words import last, pattern, says
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.syntax.facts import MODULE, Value
 
 _EITHER = ("||", "or")

@@ -28,12 +28,13 @@ from repojudge.analysis.access.values import (
     sent,
 )
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.routes import Guard, Input, Route, routes
 from repojudge.analysis.routes.expressions import Expression
 from repojudge.analysis.routes.frameworks import frameworks, named
+from repojudge.analysis.routes.model import Guard, Input, Route
 from repojudge.analysis.routes.program import Program, program_of
+from repojudge.analysis.routes.table import routes
 from repojudge.analysis.routes.words import last, pattern, says, words
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.syntax.facts import MODULE, Parameter
 from repojudge.analysis.syntax.graph import RECEIVER
 

@@ -4,11 +4,3 @@ A function's summary is the origins of what it returns, and of the state in whic
 those parameters. A call fills them in with its own arguments, so one caller's data never reaches another's result.
 Whatever cannot be followed is an `unknown` origin: losing track of a value never makes it safe.
 """
-
-from repojudge.analysis.flow.destinations import Destination
-from repojudge.analysis.flow.engine import Flow
-from repojudge.analysis.flow.model import Origin, Step
-from repojudge.analysis.flow.reuse import cached_flow
-from repojudge.analysis.flow.traces import describe, trace_of
-
-__all__ = ["Destination", "Flow", "Origin", "Step", "cached_flow", "describe", "trace_of"]

@@ -8,8 +8,8 @@ from repojudge.analysis.flow.fields import OTHER_OBJECT, field_of, last_field, n
 from repojudge.analysis.flow.invocations import Invocation, runs_as_callback
 from repojudge.analysis.flow.lookups import definitions, framework
 from repojudge.analysis.flow.model import Followed, Origin, Query, continued, doubted, merged, read_at
-from repojudge.analysis.symbols import Definition, Target
 from repojudge.analysis.symbols.arguments import position_of
+from repojudge.analysis.symbols.model import Definition, Target
 from repojudge.analysis.syntax.facts import MODULE
 from repojudge.analysis.syntax.graph import INDIRECT, RECEIVER
 

@@ -14,8 +14,8 @@ from repojudge.analysis.flow.schemas import form_field
 from repojudge.analysis.flow.sources import request_object
 from repojudge.analysis.flow.types import as_typed
 from repojudge.analysis.solver import Question
-from repojudge.analysis.symbols import ClassDefinition, Target
 from repojudge.analysis.symbols.arguments import SPREAD
+from repojudge.analysis.symbols.model import ClassDefinition, Target
 from repojudge.analysis.syntax.facts import MODULE
 from repojudge.analysis.syntax.graph import ANY, RECEIVER, Node
 from repojudge.analysis.templates.renders import is_named_like_a_render

@@ -20,8 +20,8 @@ from repojudge.analysis.flow.model import (
     why_unknown,
 )
 from repojudge.analysis.flow.operands import names_of
-from repojudge.analysis.symbols import Target
 from repojudge.analysis.symbols.arguments import position_of
+from repojudge.analysis.symbols.model import Target
 from repojudge.analysis.syntax.effects import GATHERERS
 from repojudge.analysis.syntax.graph import ANY, CHAINED, EACH, KEY, RECEIVER, Node
 

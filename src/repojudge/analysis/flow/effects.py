@@ -6,8 +6,8 @@ from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.project import Project, Spot
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.solver import Solver, Work
-from repojudge.analysis.symbols import Definition
 from repojudge.analysis.symbols.arguments import position_of
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.effects import GATHERERS
 from repojudge.analysis.syntax.graph import ANY, CHAINED, EACH, RECEIVER, Node

@@ -9,7 +9,7 @@ from repojudge.analysis.flow.patterns import admits_only_words
 from repojudge.analysis.flow.project import Spot
 from repojudge.analysis.flow.types import holds_no_text
 from repojudge.analysis.matching.signatures import listed
-from repojudge.analysis.symbols import ClassDefinition
+from repojudge.analysis.symbols.model import ClassDefinition
 from repojudge.analysis.syntax.graph import LOST
 
 OTHER_OBJECT = "it may be another object's field"

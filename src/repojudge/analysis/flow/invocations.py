@@ -9,8 +9,8 @@ from repojudge.analysis.flow.fields import field_of, last_field
 from repojudge.analysis.flow.lookups import definitions, framework
 from repojudge.analysis.flow.model import ITEM, Followed, Hop, Origin, Path, Query, Step, continued, doubted, is_partial
 from repojudge.analysis.flow.schemas import settled
-from repojudge.analysis.symbols import Definition, Target
 from repojudge.analysis.symbols.arguments import Argument, arguments_for
+from repojudge.analysis.symbols.model import Definition, Target
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import MODULE
 from repojudge.analysis.syntax.graph import ANY, KEY, LOST, RECEIVER, Node

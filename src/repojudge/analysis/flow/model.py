@@ -15,7 +15,7 @@ from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.project import Project, Spot
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.solver import Question, Work
-from repojudge.analysis.symbols import ClassDefinition, Target
+from repojudge.analysis.symbols.model import ClassDefinition, Target
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.graph import ANY, EACH, KEY, RESULT_MARK, Node

@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from msgspec import Struct
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import FileFacts
 

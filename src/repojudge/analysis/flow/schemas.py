@@ -14,7 +14,7 @@ from repojudge.analysis.flow.lookups import definitions, framework, members
 from repojudge.analysis.flow.model import Followed, Origin, Origins, Query, Step, doubted, members_on, read_at
 from repojudge.analysis.flow.patterns import admits_only_words, literals_of
 from repojudge.analysis.solver import Question
-from repojudge.analysis.symbols import ClassDefinition, Definition
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.syntax.facts import Parameter
 from repojudge.analysis.syntax.graph import ANY
 

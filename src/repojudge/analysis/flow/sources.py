@@ -23,9 +23,9 @@ from repojudge.analysis.flow.schemas import under_rules, under_schema
 from repojudge.analysis.flow.state import kept_on_request
 from repojudge.analysis.flow.types import names_in
 from repojudge.analysis.matching.signatures import dotted, prefixes
-from repojudge.analysis.routes import Input
+from repojudge.analysis.routes.model import Input
 from repojudge.analysis.solver import Question
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.syntax.facts import Parameter
 from repojudge.analysis.syntax.graph import ANY, EACH, KEY, RECEIVER
 

@@ -31,10 +31,9 @@ from repojudge.analysis.flow.sources import is_trusted, request_input, request_o
 from repojudge.analysis.flow.state import kept_on_request
 from repojudge.analysis.flow.types import as_typed
 from repojudge.analysis.solver import Question
-from repojudge.analysis.symbols import ClassDefinition, Target
 from repojudge.analysis.symbols.arguments import SPREAD, names_its_object
 from repojudge.analysis.symbols.inference import is_property
-from repojudge.analysis.symbols.model import Definition, External
+from repojudge.analysis.symbols.model import ClassDefinition, Definition, External, Target
 from repojudge.analysis.syntax.facts import MODULE, Parameter
 from repojudge.analysis.syntax.graph import ANY, EACH, KEY, RECEIVER, RESULT_MARK, Node
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.manifests.packages import all_manifests
 from repojudge.analysis.manifests.packages.packaging import (
     packaging_of,
 )
+from repojudge.analysis.manifests.packages.reading import all_manifests
 from repojudge.analysis.tree import is_own, named, word_lines
 
 MAKEFILE = r"(.*/)?((gnu)?makefile|[^/]+\.mk)"

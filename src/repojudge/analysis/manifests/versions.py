@@ -9,7 +9,8 @@ from packaging.version import InvalidVersion, Version
 
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.languages.profile import any_extension
-from repojudge.analysis.manifests.packages import ECOSYSTEM_OF, Manifest
+from repojudge.analysis.manifests.packages.model import Manifest
+from repojudge.analysis.manifests.packages.packaging import ECOSYSTEM_OF
 from repojudge.analysis.manifests.pages import read_page
 from repojudge.analysis.places import Place
 from repojudge.analysis.tree import line_of, named

@@ -10,7 +10,7 @@ from repojudge.analysis.matching.names import Names
 from repojudge.analysis.matching.options import FOLLOWED_TABLES, client_names, with_options
 from repojudge.analysis.matching.signatures import Signature, compiled, last_segments, signatures
 from repojudge.analysis.matching.sites import Site
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 
 
 class Code:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.matching.signatures import Arguments
 from repojudge.analysis.matching.sites import Site, between
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import MODULE, FileFacts, Value
 
 FOLLOWED_TABLES = frozenset(

@@ -10,8 +10,8 @@ from repojudge.analysis.extent import widened
 from repojudge.analysis.naming.patterns import Hit, NamePatterns, Names, names
 from repojudge.analysis.naming.project import project_names
 from repojudge.analysis.places import Place
-from repojudge.analysis.symbols import symbols
 from repojudge.analysis.symbols.model import ClassDefinition, Definition, External, Target
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax import index_syntax
 from repojudge.analysis.syntax.facts import Call, FileFacts

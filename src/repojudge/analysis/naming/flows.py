@@ -5,7 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from repojudge.analysis.core import Analysis
-from repojudge.analysis.flow import Destination, Flow, Origin, describe, trace_of
+from repojudge.analysis.flow.destinations import Destination
+from repojudge.analysis.flow.engine import Flow
+from repojudge.analysis.flow.model import Origin
+from repojudge.analysis.flow.traces import describe, trace_of
 from repojudge.analysis.naming.calls import CallFinder, call_place
 from repojudge.analysis.places import Place
 from repojudge.analysis.syntax.facts import FileFacts

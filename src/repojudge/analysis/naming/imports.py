@@ -10,8 +10,8 @@ from repojudge.analysis.imports.resolver import mentions
 from repojudge.analysis.naming.patterns import JOINED, Hit, NamePatterns, Names, names, plain
 from repojudge.analysis.naming.project import project_names
 from repojudge.analysis.places import Place
-from repojudge.analysis.symbols import symbols
 from repojudge.analysis.symbols.model import Declaration, External
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts, Import
 
 _QUALIFIED_CLASS = re.compile(r"(?!this\.)(?:[a-z]\w*\.)*[A-Z]")

@@ -7,8 +7,8 @@ from repojudge.analysis.naming.calls import GLOBALS, CallFinder
 from repojudge.analysis.naming.imports import imported_names
 from repojudge.analysis.naming.patterns import JOINED, NamePatterns, Names
 from repojudge.analysis.naming.project import project_names
-from repojudge.analysis.symbols import symbols
 from repojudge.analysis.symbols.model import ClassDefinition, Definition
+from repojudge.analysis.symbols.table import symbols
 
 
 def is_known_module(analysis: Analysis, name: str) -> bool:

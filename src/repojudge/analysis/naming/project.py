@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.imports import import_graph
+from repojudge.analysis.imports.graph import import_graph
 from repojudge.analysis.languages import grammar_of
 from repojudge.analysis.naming.patterns import Names, names, plain
 from repojudge.analysis.symbols.model import ClassDefinition, Declaration, Definition, External, Module

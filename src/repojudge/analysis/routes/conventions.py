@@ -12,8 +12,8 @@ from repojudge.analysis.routes.handlers import Handler, actions, handler_of, of_
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.steps import HTTP_METHODS, method_named
 from repojudge.analysis.routes.words import last, pattern
-from repojudge.analysis.symbols import ClassDefinition, Definition
 from repojudge.analysis.symbols.arguments import names_its_object
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.syntax.facts import MODULE, FileFacts
 
 _UNFILLED: Filling = "none"

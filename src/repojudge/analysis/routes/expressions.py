@@ -6,7 +6,7 @@ from repojudge.analysis.matching.signatures import dotted
 from repojudge.analysis.places import Place
 from repojudge.analysis.routes.frameworks import Key
 from repojudge.analysis.routes.words import last
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.graph import DISCARDED, NEW, RECEIVER, THIS, Node

@@ -11,7 +11,7 @@ from repojudge.analysis.routes.handlers import Handler
 from repojudge.analysis.routes.model import Guard
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.words import last, pattern, says
-from repojudge.analysis.symbols import ClassDefinition, Definition
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.syntax.facts import MODULE, FileFacts
 
 _DEPTH = 5

@@ -9,7 +9,7 @@ from repojudge.analysis.routes.frameworks import Row, frameworks, named
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.steps import declared
 from repojudge.analysis.routes.words import last, says
-from repojudge.analysis.symbols import ClassDefinition, Definition
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
 
 _WRAPPERS = 8
 _CLASS_AND_METHOD = re.compile(r"\\*([\w\\]+)(?:@|::?)(\w+)")

@@ -8,7 +8,7 @@ from repojudge.analysis.routes.frameworks import Filling, Row, frameworks, named
 from repojudge.analysis.routes.model import Input
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.words import last, says
-from repojudge.analysis.symbols import ClassDefinition, Definition
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.syntax.facts import Parameter
 
 _TYPE_NAME = re.compile(r"[A-Za-z_][\w.]*")

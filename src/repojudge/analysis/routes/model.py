@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from repojudge.analysis.places import Place
 from repojudge.analysis.routes.frameworks import Source
-from repojudge.analysis.symbols import ClassDefinition, Definition
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
 
 CHANGING = frozenset({"POST", "PUT", "PATCH", "DELETE"})
 

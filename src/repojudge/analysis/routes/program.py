@@ -13,11 +13,11 @@ from repojudge.analysis.matching.signatures import compiled
 from repojudge.analysis.places import Place
 from repojudge.analysis.routes.expressions import Expression
 from repojudge.analysis.routes.words import last, says
-from repojudge.analysis.symbols import ClassDefinition, Definition, Target, symbols
 from repojudge.analysis.symbols.arguments import arguments_for
 from repojudge.analysis.symbols.inference import is_property
-from repojudge.analysis.symbols.model import Declaration, Instance, Module
+from repojudge.analysis.symbols.model import ClassDefinition, Declaration, Definition, Instance, Module, Target
 from repojudge.analysis.symbols.modules import DEFAULT, Found
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import MODULE, Block, Call, FileFacts, Parameter
 from repojudge.analysis.syntax.graph import ANY, EACH, RECEIVER, RESULT_MARK

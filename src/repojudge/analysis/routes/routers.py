@@ -15,7 +15,7 @@ from repojudge.analysis.routes.frameworks import frameworks, named
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.steps import Declaration, Layer, declarations, declared
 from repojudge.analysis.routes.words import last, says
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.syntax.facts import MODULE, Call, FileFacts
 
 _WRAPPER_DEPTH = 12

@@ -22,7 +22,7 @@ from repojudge.analysis.routes.program import Program, program_of
 from repojudge.analysis.routes.routers import Routers, Setting
 from repojudge.analysis.routes.steps import Declaration, Layer, add_paths, method_named, methods_in
 from repojudge.analysis.routes.words import last
-from repojudge.analysis.symbols import Definition
+from repojudge.analysis.symbols.model import Definition
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.imports.graph import Edge, import_graph
-from repojudge.analysis.routes import endpoints
 from repojudge.analysis.routes.clients import Addresses, addresses_in
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.routes.table import endpoints
 from repojudge.analysis.symbols.model import Declaration, Module
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts
 
 TEST_AFFIX = re.compile(r"\Atests?_|(_tests?|_spec|Tests?|TestCase|IT|Spec)\Z")

@@ -9,7 +9,7 @@ from msgspec import msgpack
 from repojudge.analysis.languages import grammar_of
 from repojudge.analysis.syntax.building import GraphBuilder
 from repojudge.analysis.syntax.facts import MODULE, FileFacts, Parameter
-from repojudge.analysis.syntax.graph import PARENT, Exit, Graph, Node
+from repojudge.analysis.syntax.graph import LOST, PARENT, Exit, Graph, Node
 
 _DECODER = msgpack.Decoder(Graph)
 _STATES = frozenset({"store", "after", "checked"})
@@ -105,7 +105,8 @@ class Unit:
     def _takers(self) -> dict[int, list[int]]:
         found = defaultdict(list)
         for index, node in enumerate(self.nodes):
-            if node.kind in ("call", "method"):
+            is_syntax = not node.name and node.inputs[:1] == (LOST,)  # such as a module, which holds all its functions
+            if node.kind in ("call", "method") and not is_syntax:
                 for given in map(self.first, node.inputs[1:]):
                     if given.kind == "function":
                         found[given.number].append(index)

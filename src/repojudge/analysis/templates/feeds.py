@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from repojudge.analysis.core import Analysis, once
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.graph import KEY, LOST, RECEIVER, Node

@@ -11,7 +11,7 @@ import msgspec
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.languages import FOLDER_OF, table_of
 from repojudge.analysis.matching.signatures import compiled, dotted
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import MODULE, Call, FileFacts, Function, Value
 from repojudge.analysis.templates.names import template_names
 

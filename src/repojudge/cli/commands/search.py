@@ -15,7 +15,7 @@ from repojudge.errors import UsageError
 from repojudge.report.plain import one_line
 
 if TYPE_CHECKING:
-    from repojudge.analysis.search import Embed
+    from repojudge.analysis.search.vectors import Embed
     from repojudge.settings import Settings
 
 app = typer.Typer()
@@ -36,7 +36,7 @@ def search(
     config: options.Config = None,
 ) -> None:
     """Find the places that best answer each query, as a model's search_code does."""
-    from repojudge.analysis.search import best_lines, search_index
+    from repojudge.analysis.search.index import best_lines, search_index
     from repojudge.analysis.syntax import index_syntax
     from repojudge.settings import load_settings
     from repojudge.source.fetch import locate, open_snapshot
@@ -68,7 +68,7 @@ def search(
 @contextmanager
 def _provider_embed(settings: "Settings") -> Iterator["Embed | None"]:
     """Opens the gateway if a provider makes the embeddings, so that the off switch and the budgets hold."""
-    from repojudge.analysis.search import LOCAL
+    from repojudge.analysis.search.vectors import LOCAL
 
     if settings.embedding_model in (None, LOCAL):
         yield None

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.flow.project import Spot, lookup
-from repojudge.analysis.symbols import ClassDefinition, Definition, Target, symbols
-from repojudge.analysis.symbols.model import Declaration, External, Module
+from repojudge.analysis.symbols.model import ClassDefinition, Declaration, Definition, External, Module, Target
 from repojudge.analysis.symbols.modules import DEFAULT, Found
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts
 
 

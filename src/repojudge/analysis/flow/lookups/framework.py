@@ -8,11 +8,13 @@ from repojudge.analysis.flow.project import Spot, lookup
 from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.matching.sites import between
-from repojudge.analysis.routes import Input, Route, endpoints
 from repojudge.analysis.routes.inputs import providers
+from repojudge.analysis.routes.model import Input, Route
 from repojudge.analysis.routes.paths import parameters
 from repojudge.analysis.routes.program import program_of
-from repojudge.analysis.symbols import ClassDefinition, Definition, symbols
+from repojudge.analysis.routes.table import endpoints
+from repojudge.analysis.symbols.model import ClassDefinition, Definition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.templates.feeds import passed_to
 from repojudge.analysis.templates.renders import render_lines

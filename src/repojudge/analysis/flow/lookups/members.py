@@ -7,7 +7,8 @@ from typing import NamedTuple
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.flow.project import Spot, lookup
 from repojudge.analysis.matching.signatures import listed
-from repojudge.analysis.symbols import ClassDefinition, symbols
+from repojudge.analysis.symbols.model import ClassDefinition
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.effects import GATHERERS
 from repojudge.analysis.syntax.facts import MODULE, Assignment, FileFacts
 from repojudge.analysis.syntax.graph import RECEIVER

@@ -15,9 +15,9 @@ from repojudge.analysis.flow.model import NOWHERE, Hop, Origin, Origins, Start, 
 from repojudge.analysis.flow.project import LOOKUPS, Project, Spot
 from repojudge.analysis.flow.reuse.revisions import Changed, Revision
 from repojudge.analysis.flow.reuse.watching import WatchedProject, WatchedUnit
-from repojudge.analysis.routes import Input
-from repojudge.analysis.symbols import ClassDefinition, Definition, Target, symbols
-from repojudge.analysis.symbols.model import External
+from repojudge.analysis.routes.model import Input
+from repojudge.analysis.symbols.model import ClassDefinition, Definition, External, Target
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.index import cached_facts

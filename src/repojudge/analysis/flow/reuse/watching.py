@@ -6,7 +6,7 @@ from typing import Generic, NoReturn, TypeVar, cast
 
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.flow.project import Project
-from repojudge.analysis.symbols import symbols
+from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.syntax.graph import Exit, Node
