@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.measure import GIB, REPOJUDGE, Row, Run, evaluate_cold, git_copy, in_turns, run
+from benchmarks.measure import GIB, REPOJUDGE, Row, Run, commit, evaluate_cold, git_copy, in_turns, run
 from tests.support.services import free_port, listening, wait_until
 
 EMPTY_FLOW = "import repojudge, prefect; prefect.flow(name='empty')(lambda: None)()"
@@ -21,6 +21,7 @@ EMPTY_FLOW = "import repojudge, prefect; prefect.flow(name='empty')(lambda: None
 SCORECARD_CHECKS = "Binary-Artifacts,Dangerous-Workflow,License,Pinned-Dependencies,Security-Policy,Token-Permissions"
 ACROSS_FILES = "sql-injection,command-injection,unsafe-deserialisation,output-escaping,input-validation,access-control"
 EDITED = {"healthchecks": "hc/lib/string.py", "django": "django/utils/text.py"}
+_FUNCTION = "\n\ndef added_{}(text):\n    return text.strip()\n"
 _COLD = "a cold `evaluate`"
 
 Contender = Callable[[Path, Path], Callable[[], Run]]
@@ -61,7 +62,7 @@ def _warm_check(tree: Path, home: Path) -> Callable[[], Run]:
     text = file.read_text()
 
     def edit_and_check() -> Run:
-        file.write_text(f"{text}\n\ndef added_{next(numbers)}(text):\n    return text.strip()\n")
+        file.write_text(text + _FUNCTION.format(next(numbers)))
         checked = run(REPOJUDGE, "check", tree, codes=[0], REPOJUDGE_HOME=str(home))
         file.write_text(text)
         return checked
@@ -71,9 +72,17 @@ def _warm_check(tree: Path, home: Path) -> Callable[[], Run]:
 
 
 def _warm_baseline(tree: Path, home: Path) -> Callable[[], Run]:
-    against_parent = partial(run, REPOJUDGE, "evaluate", tree, "--baseline", "HEAD~1", REPOJUDGE_HOME=str(home))
-    against_parent()
-    return against_parent
+    """Each run commits a new function to a clone of its own, so the home has seen the parent but never the commit."""
+    clone, numbers = _cloned(tree, home.with_name("clones")), itertools.count()
+
+    def commit_and_evaluate() -> Run:
+        with (clone / EDITED[tree.name]).open("a") as file:
+            file.write(_FUNCTION.format(next(numbers)))
+        commit(clone)
+        return run(REPOJUDGE, "evaluate", clone, "--baseline", "HEAD~1", REPOJUDGE_HOME=str(home))
+
+    commit_and_evaluate()
+    return commit_and_evaluate
 
 
 class Ratio(NamedTuple):
@@ -126,9 +135,12 @@ def _checkout(tree: Path) -> Iterator[Path]:
             yield copy
         return
     with tempfile.TemporaryDirectory() as folder:
-        clone = Path(folder, tree.name)
-        subprocess.run(["git", "-c", "advice.detachedHead=false", "clone", "-qs", tree, clone], check=True)
-        yield clone
+        yield _cloned(tree, Path(folder))
+
+
+def _cloned(tree: Path, folder: Path) -> Path:
+    subprocess.run(["git", "-c", "advice.detachedHead=false", "clone", "-qs", tree, folder / tree.name], check=True)
+    return folder / tree.name
 
 
 def _scorecard(tree: Path) -> Iterator[Row]:

@@ -18,6 +18,7 @@ def aggregate(evaluation_id: str, baseline_id: str | None = None) -> None:
     with open_workspace(evaluation_id) as workspace:
         history = history_of(workspace.settings, workspace.evaluation)
         base = _proposed(workspace, baseline_id) if baseline_id else baseline_results(workspace.plan, history)
+        workspace.cache_results()
         result = concluded(_proposed(workspace, evaluation_id), workspace.plan, workspace.analysis.snapshot, base)
         if workspace.evaluation.parent_id is None:
             result = with_fixes(result, workspace.plan, workspace.analysis.snapshot)

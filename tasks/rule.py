@@ -53,9 +53,10 @@ def _run_until_saved(workspace: Workspace, rule: Rule) -> None:
             continue
         with workspace.heartbeat.holding(claim), rule_trace(workspace.settings, evaluation_id, rule.id) as trace:
             judge = _judge(workspace, rule, claim, trace)
-            result = workspace.second_process.result(rule.id) if workspace.second_process else None
+            result = workspace.result_from_elsewhere(rule.id)
             result = result or run_rule(rule, workspace.plan, workspace.analysis, earlier, judge).result
             if database.run(rule_runs.save_result, claim, _state_of(result), result):
+                workspace.results[rule.id] = result
                 log.info("The rule ended: %s", result.status)
                 return
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from repojudge.analysis.syntax import pool
 from repojudge.cache import NO_CACHE, Cache, WarmCache
+from repojudge.evaluation import run
 from repojudge.evaluation.check import check_change
 from repojudge.results import EvaluationResult
 from repojudge.settings import load_settings
@@ -145,3 +146,27 @@ def test_a_shelf_drops_the_entries_that_were_used_longest_ago(tmp_path):
     shelf = Cache(tmp_path).shelf("notes", bytes)
     assert [name for name in "abcdef" if shelf.get(name)] == list("adef")
     assert Cache(tmp_path).shelf("notes", bytes, made_by=("source",)).get("a") is None
+
+
+def test_an_evaluation_with_no_model_is_the_next_one_and_the_next_baseline(make_repo, shop, run_json, monkeypatch):
+    def untimed(result):
+        return [{**rule, "duration_s": None} for rule in result["rules"]]
+
+    make_repo({"shop/views.py": INJECTION}, root=shop, git=True)
+    first = run_json("evaluate", shop)[1]
+    probed, probe_rule = [], run.probe_rule
+
+    def counted(rule, context, policy):
+        if "shop/views.py" in context.analysis.snapshot.files:  # a fix is checked on the few files that it edits
+            probed.append(rule.id)
+        return probe_rule(rule, context, policy)
+
+    monkeypatch.setattr(run, "probe_rule", counted)
+    assert untimed(run_json("evaluate", shop)[1]) == untimed(first)
+    assert probed.count("sql-injection") == 0
+    make_repo({"shop/find.py": view(SINKS["sql"], "find")}, root=shop, git=True)
+    change = run_json("evaluate", shop, "--baseline", "HEAD~1")[1]
+    assert {found["evidence"]["path"] for found in change["comparison"]["new"]} == {"shop/find.py"}
+    assert probed.count("sql-injection") == 1
+    run_json("evaluate", shop, "--no-reuse")
+    assert probed.count("sql-injection") == 2

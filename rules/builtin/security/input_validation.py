@@ -21,6 +21,8 @@ from repojudge.rules.probe import Observation, ProbeContext, probe
 _NO_REQUESTS = "No production code reads a request."
 _VALIDATES = re.compile(r"valid|schema|serializer|Form\(|\.(?:safe)?parse\(", re.IGNORECASE)
 _FETCHED = "becomes the address of an outbound call"
+_QUESTIONS = 2_000
+"""For one path or address. Programs are full of these, and what is found here is only ever a lead."""
 _TARGETS = (
     ("paths", "path", "becomes part of a file's path"),
     ("urls", "url", _FETCHED),
@@ -69,7 +71,7 @@ def _steered(code: Code) -> list[Place]:
     unpacked = [
         site.place("An archive's entries may be written outside its folder.") for site in code.find("extractions")
     ]
-    with cached_flow(code.analysis, "addresses") as flow:
+    with cached_flow(code.analysis, "addresses", _QUESTIONS) as flow:
         found = list(filter(_is_chosen_by_a_user, reaches(flow, sinks)))
     return [*judged(found, _cause).leads, *unpacked]
 

@@ -11,9 +11,9 @@ from typing import IO
 
 from pydantic import ValidationError
 
+from repojudge.analysis.core import Analysis
 from repojudge.analysis.syntax.pool import STOPPED, usable_cores
 from repojudge.cache import Cache, key_of
-from repojudge.evaluation.apart import RULES_APART
 from repojudge.evaluation.plan import Plan, analyse, baseline_plan, with_heading
 from repojudge.evaluation.run import PackRun
 from repojudge.results import EvaluationResult, RuleResult
@@ -22,8 +22,11 @@ from repojudge.rules.model import Pack
 from repojudge.source.fetch import History
 from repojudge.source.snapshot import Snapshot
 
+_SHELF = "results"
 _SLOW = (
-    *RULES_APART,
+    "output-escaping",
+    "sql-injection",
+    "input-validation",
     "command-injection",
     "unsafe-deserialisation",
     "llm-output-handling",
@@ -37,22 +40,36 @@ _FILES_WORTH_A_PROCESS = range(50, 15_000)
 
 def code_results(plan: Plan, snapshot: Snapshot, cache: Cache) -> EvaluationResult:
     """Returns the heading and the rules of a result, with no identity and no verdict."""
-    shelf = cache.shelf("results", bytes)
-    skipped = [(entry.path, entry.reason) for entry in snapshot.skipped]
-    today = str(datetime.now(UTC).date()) if any(waiver.expires for waiver in plan.policy.waivers) else ""
-    key = key_of(plan.inputs_digest, plan.pack.model_dump_json(), skipped, today)
-    if known := shelf.get(key):
-        result = EvaluationResult.model_validate_json(known)
-        scope = plan.scope.model_copy(update={"unread": result.scope.unread if result.scope else ()})
-        return result.model_copy(update={"scope": scope, "commit": snapshot.commit})
+    if known := recalled_results(plan, plan.view_of(snapshot), cache):
+        return known
     analysis = analyse(plan, snapshot, cache)
-    result = with_heading(EvaluationResult(evaluation_id=""), plan, analysis)
-    result = result.model_copy(update={"rules": _run_side_by_side(PackRun(plan, analysis))})
-    failed = any(check.status == "error" for rule in result.rules for check in rule.checks)
-    if cache.folder and not failed and all(entry.reason != STOPPED for entry in result.skipped_files):
-        shelf.put(key, result.model_dump_json(exclude_defaults=True).encode())
+    return kept_results(plan, analysis, _run_side_by_side(PackRun(plan, analysis)))
+
+
+def recalled_results(plan: Plan, view: Snapshot, cache: Cache) -> EvaluationResult | None:
+    """Returns the same if it is in the cache. `view` holds the files as the plan's rules see them."""
+    if not (known := cache.shelf(_SHELF, bytes).get(_key(plan, view))):
+        return None
+    result = EvaluationResult.model_validate_json(known)
+    scope = plan.scope.model_copy(update={"unread": result.scope.unread if result.scope else ()})
+    return result.model_copy(update={"scope": scope, "commit": view.commit})
+
+
+def kept_results(plan: Plan, analysis: Analysis, rules: Sequence[RuleResult]) -> EvaluationResult:
+    """Puts a heading on what the rules said with no model, and caches that unless something went wrong."""
+    result = with_heading(EvaluationResult(evaluation_id="", rules=tuple(rules)), plan, analysis)
+    failed = any(check.status == "error" for rule in rules for check in rule.checks)
+    if analysis.cache.folder and not failed and all(entry.reason != STOPPED for entry in result.skipped_files):
+        shelf = analysis.cache.shelf(_SHELF, bytes)
+        shelf.put(_key(plan, analysis.snapshot), result.model_dump_json(exclude_defaults=True).encode())
         shelf.save()
     return result
+
+
+def _key(plan: Plan, view: Snapshot) -> str:
+    skipped = [(entry.path, entry.reason) for entry in view.skipped]
+    today = str(datetime.now(UTC).date()) if any(waiver.expires for waiver in plan.policy.waivers) else ""
+    return key_of(plan.inputs_digest, plan.pack.model_dump_json(), skipped, today)
 
 
 def baseline_results(plan: Plan, history: History) -> EvaluationResult | None:

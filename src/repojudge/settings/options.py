@@ -92,7 +92,7 @@ class RunOptions(BaseModel):
     )
     judge_repo_rules: bool = False
     """Lets the service spend on a repository's own rules. The command line always may."""
-    no_reuse: Annotated[bool, Flag("Ask the model again what it has answered before.")] = False
+    no_reuse: Annotated[bool, Flag("Do again what an earlier run did, and ask the model again.")] = False
 
     def shaping_answers(self) -> str:
         """Returns the settings that can change a model's answers, as JSON."""

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from repojudge.analysis.core import Analysis
 from repojudge.evaluation.apart import SecondProcess, is_worth_a_process
+from repojudge.evaluation.code_checks import kept_results, recalled_results
 from repojudge.evaluation.models import models_of
 from repojudge.evaluation.plan import Plan, analyse
+from repojudge.results import RuleResult
 from repojudge.settings import Settings, load_settings
 from repojudge.source.secrets import mask
 from repojudge.source.snapshot import Snapshot
@@ -34,7 +36,9 @@ class Workspace:
         self.snapshot: Snapshot | None = None
         """The files, where planning has just read them. Otherwise they are read again."""
         self.parsed: Analysis | None = None
-        self.second_process: SecondProcess | None = None
+        self._second_process: SecondProcess | None = None
+        self.results: dict[str, RuleResult] = {}
+        """Of the rules that ran in this process. Those that it found stored may be the work of another release."""
         self._agents: tuple[Gateway, ToolContext] | None = None
         self._lock = threading.RLock()
 
@@ -55,13 +59,36 @@ class Workspace:
         """Parses the snapshot. If all rules will run here and with no model, a second process starts on the slowest."""
         with self._lock:
             analysis = self.analysis
-            is_plain = not (self.settings.dask_address or models_of(self.evaluation.options, self.plan.pack))
-            if is_plain and self.snapshot and is_worth_a_process(self.plan, analysis):
-                self.second_process = SecondProcess(self.plan, self.snapshot, analysis.cache)
+            is_all_to_do = not (self.settings.dask_address or self._has_models or self._recalled)
+            if is_all_to_do and self.snapshot and is_worth_a_process(self.plan, analysis):
+                self._second_process = SecondProcess(self.plan, self.snapshot, analysis.cache)
+
+    @property
+    def _has_models(self) -> bool:
+        return bool(models_of(self.evaluation.options, self.plan.pack))
+
+    def result_from_elsewhere(self, rule_id: str) -> RuleResult | None:
+        """Returns the rule's result if an earlier run of the same work, or the second process, has it."""
+        with self._lock:
+            known = self._recalled.get(rule_id)
+        return known or (self._second_process.result(rule_id) if self._second_process else None)
+
+    @cached_property
+    def _recalled(self) -> dict[str, RuleResult]:
+        if self._has_models or self.evaluation.options.no_reuse:
+            return {}
+        known = recalled_results(self.plan, self.analysis.snapshot, self.analysis.cache)
+        return {rule.id: rule for rule in known.rules} if known else {}
+
+    def cache_results(self) -> None:
+        """Keeps a run with no model for the next one, and as the baseline of a change that builds on it."""
+        rules = [self.results.get(rule.id) for rule in self.plan.pack.rules]
+        if all(rules) and not (self._has_models or self._recalled):
+            kept_results(self.plan, self.analysis, list(filter(None, rules)))
 
     def close(self) -> None:
-        if self.second_process:
-            self.second_process.close()
+        if self._second_process:
+            self._second_process.close()
 
     @property
     def gateway(self) -> "Gateway":

@@ -39,6 +39,7 @@ class Flow:
         self._world = World(project, Effects(project), follow, complete, is_marked, is_sanitiser)
         cut = (Origin("unknown", NOWHERE, LOST, label=CUT),)
         self._solver = Solver[Origins]((), _agree, cut, questions or QUESTIONS, (complete, arguments))
+        self._least_share = 4 * self._solver.limit
 
     def origins(self, file: FileFacts, value: Value | int, to: Destination, path: Iterable[str] = ()) -> Origins:
         """Returns where a value, or the part of it at `path`, can come from. With no origins it is safe there."""
@@ -50,13 +51,18 @@ class Flow:
         query = Query(
             self._world, project.unit(start.value.file), start.value.node, tuple(map(Step, start.path)), start.to
         )
-        if solver.started > 4 * QUESTIONS and solver.started > 4 * QUESTIONS + _QUESTIONS_PER_FILE * _size(project):
+        if self._is_spent():
             solver.limit = _QUESTIONS_WHEN_SPENT
         before, found = solver.started, solver.solve((complete, query))
         if solver.started - before >= 2 * solver.limit > _FEWEST_QUESTIONS:
             solver.limit //= 2
         unsettled = doubted((each for each in found if each.schema), "a schema checks it")
         return merged((*(each for each in found if not each.schema), *unsettled))
+
+    def _is_spent(self) -> bool:
+        """Asks for the project's size only when it matters, so that most records survive a new file."""
+        beyond = self._solver.started - self._least_share
+        return beyond > 0 and beyond > _QUESTIONS_PER_FILE * _size(self._world.project)
 
 
 @lookup
