@@ -1,7 +1,7 @@
 """Has models decide what a rule's probes left open."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
@@ -28,6 +28,8 @@ from repojudge.rules.probing import Probed
 from repojudge.settings import RunOptions
 
 AGENTS_AT_ONCE = 4
+_SECONDS_UNTIL_IDLE = 1
+"""By then every agent waits for its model, so the search index costs no time to build."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class ModelJudge:
 
         with ThreadPoolExecutor(AGENTS_AT_ONCE) as pool:
             running = [pool.submit(copy_context().run, run, prompt) for prompt in prompts]
+            if wait(running, _SECONDS_UNTIL_IDLE).not_done:
+                self.tools.search.documents()
         return [agent.result() for agent in running]
 
     def _effort(self, caller: Caller, results: Sequence[AgentEvaluationResult]) -> dict[str, object]:

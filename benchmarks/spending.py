@@ -1,5 +1,6 @@
 """Runs against the scripted provider. They measure our overhead, and nothing about any real model."""
 
+import statistics
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,15 @@ CALLS_A_RULE = 4
 
 
 def latency(corpus: Path, rounds: int) -> Iterator[Row]:
+    seconds = statistics.median(_seconds_of_forty_rules(corpus / "starlette") for _ in range(rounds))
+    ratio = seconds / (CALL_SECONDS * CALLS_A_RULE)
+    measured = f"{ratio:.3f} times the ideal ({seconds:.1f} s)"
+    yield Row("Forty rules, each 4 model calls of 5 s", measured, "at most 1.08", ratio <= 1.08)
+
+
+def _seconds_of_forty_rules(tree: Path) -> float:
+    """From the first request to the last answer."""
+
     def script(request: Request) -> Reply:
         reads = [
             call("get_file", path="README.md"),
@@ -27,9 +37,6 @@ def latency(corpus: Path, rounds: int) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as pack, Provider(script) as provider:
         for rule in independent_rules(40):
             Path(pack, f"{rule['id']}.yaml").write_text(yaml.safe_dump(rule))
-        evaluate_cold(corpus / "starlette", "--rules", pack, *provider.flags)
+        evaluate_cold(tree, "--rules", pack, *provider.flags)
     assert len(provider.requests) == 40 * CALLS_A_RULE
-    seconds = max(request.answered for request in provider.requests) - provider.requests[0].arrived
-    ratio = seconds / (CALL_SECONDS * CALLS_A_RULE)
-    measured = f"{ratio:.3f} times the ideal ({seconds:.1f} s)"
-    yield Row("Forty rules, each 4 model calls of 5 s", measured, "at most 1.08", ratio <= 1.08)
+    return max(request.answered for request in provider.requests) - provider.requests[0].arrived

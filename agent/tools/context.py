@@ -30,6 +30,6 @@ class ToolContext:
 def tool_context(
     analysis: Analysis, evaluation_id: str, settings: Settings, tenant: str, embed: Embed | None = None
 ) -> ToolContext:
-    """Makes the context that an evaluation's agents share. Nothing is indexed until a tool needs it."""
+    """Makes the context that an evaluation's agents share. It indexes nothing yet."""
     search = search_index(analysis.snapshot, analysis.syntax, settings, tenant, embed)
     return ToolContext(analysis, search, ToolCache(SharedState(settings.redis_url), tenant, evaluation_id))

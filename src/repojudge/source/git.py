@@ -84,7 +84,8 @@ def _cause(errors: str) -> str:
     lines = (
         line for line in errors.splitlines() if line.strip() and not line.lower().startswith(("warning:", "hint:"))
     )
-    return mask(next(lines, "git failed").removeprefix("fatal: ").rstrip("."))[:_CAUSE_CHARS]
+    cause = next(lines, "").removeprefix("fatal: ").rstrip(".")
+    return mask(cause)[:_CAUSE_CHARS] if cause else "git failed"
 
 
 def git(folder: Path, *arguments: str, env: Mapping[str, str] = {}) -> str:

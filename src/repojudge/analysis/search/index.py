@@ -37,7 +37,7 @@ class SearchIndex:
 
     def search(self, query: str, limit: int = 10, within: Callable[[str], bool] | None = None) -> list[Hit]:
         """The best place in each of the best files; then, if there is room, their other places."""
-        documents = self._built()
+        documents = self.documents()
         asked, near = Query(query, documents), self._nearness(query, documents)
         files = [
             (score, asked.class_weight(document.file.kind), document.file.path)
@@ -65,7 +65,8 @@ class SearchIndex:
         chunks = chunks_of(path, lines, self._syntax.facts(path))
         return {hit: count_terms("\n".join(lines[hit.start_line - 1 : hit.end_line])) for hit in chunks}
 
-    def _built(self) -> list[Document]:
+    def documents(self) -> list[Document]:
+        """The first call builds the index."""
         with self._lock:
             if self._documents is None:
                 self._documents = [
