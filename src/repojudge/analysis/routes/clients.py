@@ -4,16 +4,16 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+import re2
 from msgspec import Struct
 
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.per_file import per_file
 from repojudge.analysis.routes.model import Route, RouteTable
 
-_CLIENT = re.compile(
-    r"""(?i:client|supertest|httptest|mockmvc|rest_?assured|resttemplate|webtest)|\b(?:request|fetch|inject|visit|goto)\(
-      | \.(?:request|Test|ServeHTTP)\b | (?:this->|\)->|^\s*)(?:get|post|put|patch|delete|json|call)(?:Json)?\(""",
-    re.VERBOSE | re.MULTILINE,
+_CLIENT = re2.compile(
+    r"(?i:client|supertest|httptest|mockmvc|rest_?assured|resttemplate|webtest)|\b(?:request|fetch|inject|visit|goto)\("
+    r"|\.(?:request|Test|ServeHTTP)\b|(?:this->|\)->|(?m:^)\s*)(?:get|post|put|patch|delete|json|call)(?:Json)?\("
 )
 _URL = re.compile(
     r"""(?P<quote>["'`])(?:https?://[\w.:-]+|(?P<base>\$?\{[^{}\n]{1,80}\}|%s))?
@@ -44,8 +44,9 @@ class Address(Struct, frozen=True, array_like=True):
 def addresses_in(analysis: Analysis, path: str) -> list[Address]:
     """Returns what a test file gives to a test client."""
     text = analysis.snapshot.text(path)
-    found = dict.fromkeys([*map(Address, _NAME.findall(text)), *map(_address_of, _URL.finditer(text))])
-    return list(found) if found and _CLIENT.search(text) else []
+    if not _CLIENT.search(text):
+        return []
+    return list(dict.fromkeys([*map(Address, _NAME.findall(text)), *map(_address_of, _URL.finditer(text))]))
 
 
 def _address_of(url: re.Match[str]) -> Address:
