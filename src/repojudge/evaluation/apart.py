@@ -24,7 +24,7 @@ from repojudge.source.saved import packed_snapshot, unpacked_snapshot
 from repojudge.source.snapshot import Snapshot
 
 RULES_APART = ("output-escaping", "input-validation", "access-control")
-"""They follow the most values and calls, and take about as long as all other rules together."""
+"""They need routes and follow the most values, and take about as long as all other rules together."""
 BYTES_WORTH_A_PROCESS = range(500_000, 15_000_000)
 """Of production code. Less is judged before a process has paid for itself. With more, a second copy costs gigabytes."""
 

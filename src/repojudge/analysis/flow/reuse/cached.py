@@ -1,5 +1,6 @@
 """A flow that starts from the record of its last run."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,8 @@ from repojudge.analysis.flow.model import Origins, Start
 from repojudge.analysis.flow.reuse.records import Followed, recalled, recorded
 from repojudge.analysis.flow.reuse.watching import WatchedProject
 from repojudge.cache import key_of
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -23,6 +26,8 @@ def cached_flow(analysis: Analysis, name: str, questions: int | None = None) -> 
     record = shelf.get(key)
     flow = _CachedFlow(analysis, project, recalled(record, analysis, project) if record else [], questions)
     yield flow
+    if flow.followed:
+        log.debug("The values of the flow `%s` were %s", name, "followed" if flow.is_live else "recalled")
     if flow.is_live:
         shelf.put(key, recorded(flow.followed, analysis, project))
         shelf.save()
