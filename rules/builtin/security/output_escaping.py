@@ -9,9 +9,10 @@ from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.flow.destinations import Destination
 from repojudge.analysis.flow.reuse.cached import cached_flow
 from repojudge.analysis.matching.code import Code, production_code
-from repojudge.analysis.matching.sites import Site, walk
+from repojudge.analysis.matching.sites import Site, between, walk
 from repojudge.analysis.routes.table import endpoints
-from repojudge.analysis.syntax.facts import FileFacts, Function
+from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.syntax.facts import FileFacts
 from repojudge.analysis.templates.inline import echo_contexts
 from repojudge.rules.builtin.security.flows import (
     Reach,
@@ -29,6 +30,8 @@ from repojudge.rules.probe import Observation, ProbeContext, probe
 
 _MARKUP = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s+[\w-]+=|\s*/?>)", re.IGNORECASE)
 _OTHER_TYPE = re.compile(r"(?:text|application)[/_](?!html)|\A(?:te?xt|json)\Z", re.IGNORECASE)
+_CONTENT_TYPE = re.compile(r"(?:text|application|image)/[\w.+-]+(?:;|\Z)")
+_WORD = re.compile(r"[^\W\d]")
 _MARKUP_NAME = re.compile(r"html|content|markup", re.IGNORECASE)
 _HTML = Destination("html")
 _DOES = "is written as HTML"
@@ -71,7 +74,7 @@ def _reached(analysis: Analysis) -> Reached:
         found = list(reaches(flow, _writes(analysis)))
         sent = list(reaches(flow, (sink for sink in _responses(analysis) if id(sink.site.call) not in written)))
     for reach in sent:
-        if _holds_markup(reach):
+        if _holds_markup(reach) or (_is_in_a_message(reach) and _is_a_page(analysis, reach.sink.site)):
             found.append(reach)
         elif reach.is_proven and reach.sink.site.call and not _is_whole_body(reach):  # most responses are not HTML
             found.append(reach._replace(sink=reach.sink._replace(is_certain=False)))
@@ -83,7 +86,7 @@ def _writes(analysis: Analysis) -> list[Sink]:
     """Returns the places that are known to write HTML."""
     code = production_code(analysis)
     responses = (site for site in code.find("responses") if not _sets_another_type(site))
-    pages = [site for site in responses if any(_MARKUP.search(value.text) for value in site.values)]
+    pages = list(filter(_shows_markup, responses))
     echoes = echo_contexts(analysis.snapshot, code.find("echoes"))
     in_pages = {id(site.call) for site, _ in echoes}
     return [
@@ -101,14 +104,13 @@ def _marked_results(code: Code) -> Iterator[Site]:
 
 
 def _results(file: FileFacts, function: int) -> Iterator[Site]:
+    """Yields what a function returns. Of text and a status, as in `return text, 404`, that is the text."""
     for jump in file.statements:
-        if (
-            jump.kind == "return"
-            and jump.function == function
-            and jump.value
-            and jump.value.kind not in ("map", "list")
-        ):
-            yield Site(file, "", jump.line, jump.end_line, function, values=(jump.value,))
+        if jump.kind == "return" and jump.function == function and (value := jump.value):
+            has_status = value.kind == "list" and [part.kind for part in value.parts[1:]] == ["number"]
+            value = value.parts[0] if has_status else value
+            if value.kind not in ("map", "list"):
+                yield Site(file, "", jump.line, jump.end_line, function, values=(value,))
 
 
 def _responses(analysis: Analysis) -> Iterator[Sink]:
@@ -119,19 +121,47 @@ def _responses(analysis: Analysis) -> Iterator[Sink]:
         yield Sink(replace(site, values=texts), _HTML, _DOES)
     for handler in dict.fromkeys(route.handler for route in endpoints(analysis).all):
         if handler and handler.function.decorators:
-            is_page = handler.file.path in code.paths("text_is_a_page") and not _names_another_type(handler.function)
-            yield from (Sink(site, _HTML, _DOES, is_page) for site in _results(handler.file, handler.index))
+            is_page = _returns_a_page(code, handler)
+            results = (site for site in _results(handler.file, handler.index) if not _sets_another_type(site))
+            yield from (Sink(site, _HTML, _DOES, is_page) for site in results)
+
+
+def _returns_a_page(code: Code, handler: Definition) -> bool:
+    decorators = handler.function.decorators
+    given = [part.text for call in decorators for value in call.arguments for part in walk(value)]
+    if any(map(_OTHER_TYPE.search, given)):
+        return False
+    return handler.file.path in code.paths("text_is_a_page") or any(text.endswith("HTMLResponse") for text in given)
 
 
 def _sets_another_type(site: Site) -> bool:
-    """`res.type("text/plain").send(...)`."""
+    """As `res.type("text").send(...)` does, or a function that names other types of content and not HTML."""
     given = walk(site.call.receiver) if site.call and site.call.receiver else ()
-    return any(part.kind == "string" and _OTHER_TYPE.search(part.text) for part in given)
+    if any(part.kind == "string" and _OTHER_TYPE.search(part.text) for part in given):
+        return True
+    function = site.function
+    texts = between(site.file.texts, function.line, function.end_line) if function else ()
+    types = [each.text for each in texts if _CONTENT_TYPE.match(each.text)]
+    return bool(types) and not any("html" in text or "svg" in text for text in types) and not _shows_markup(site)
 
 
-def _names_another_type(handler: Function) -> bool:
-    given = (part for call in handler.decorators for value in call.arguments for part in walk(value))
-    return any(_OTHER_TYPE.search(part.text) for part in given)
+def _shows_markup(site: Site) -> bool:
+    return any(_MARKUP.search(value.text) for value in site.values)
+
+
+def _is_a_page(analysis: Analysis, site: Site) -> bool:
+    """Says whether the framework sends this text as HTML, and nothing in its file could say otherwise."""
+    if any(_CONTENT_TYPE.match(each.text) and "html" not in each.text for each in site.file.texts):
+        return False
+    if site.call:
+        has_options = len(site.call.arguments) > 1 + ("status" in site.call.keys)
+        return site.listed("html_by_default", site.name) and not has_options
+    return site.file.path in production_code(analysis).paths("returns_html")
+
+
+def _is_in_a_message(reach: Reach) -> bool:
+    """Says whether a request's value is joined to words, so that it is text and not an object that becomes JSON."""
+    return reach.is_proven and any(_WORD.search(hop.template) for hop in reach.origin.trace if hop.node)
 
 
 def _holds_markup(reach: Reach) -> bool:

@@ -17,6 +17,7 @@ from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts, Value
 from repojudge.analysis.syntax.graph import RESULT_MARK
 from repojudge.rules.builtin.security.flows import Reach, Reached, Sink, judged, reaches
+from repojudge.rules.builtin.security.mybatis import pasted_values
 from repojudge.rules.outcomes import conclude
 from repojudge.rules.probe import Observation, ProbeContext, probe
 
@@ -43,8 +44,8 @@ def built_sql(context: ProbeContext) -> Observation:
     code = production_code(context.analysis)
     return conclude(
         code,
-        [*_reached(context.analysis).leads, *_substitutions(context, code)],
-        _runs(code) or code.find("databases"),
+        [*_reached(context.analysis).leads, *_pasted_from_nowhere(context.analysis)],
+        _runs(code) or code.find("databases") or bool(pasted_values(context.analysis)),
         fault="Some SQL is built from text that is not constant.",
         sound="The SQL in production code is made of constants, numbers, quoted names and placeholders.",
         absent=_NO_SQL,
@@ -57,7 +58,7 @@ def request_text(context: ProbeContext) -> Observation:
     return conclude(
         code,
         _reached(context.analysis).findings,
-        _runs(code),
+        _runs(code) or bool(pasted_values(context.analysis)),
         fault="Text from a request is joined into SQL.",
         sound="No request's text was traced into SQL unchecked.",
         absent=_NO_SQL,
@@ -67,7 +68,7 @@ def request_text(context: ProbeContext) -> Observation:
 @once
 def _reached(analysis: Analysis) -> Reached:
     with cached_flow(analysis, "sql") as flow:
-        found = _reaches(analysis, flow)
+        found = [*_reaches(analysis, flow), *_pasted(analysis, flow)]
     return judged(found)
 
 
@@ -207,11 +208,13 @@ def _built_texts(file: FileFacts) -> Iterator[Site]:
                 yield Site(file, call.callee, call.line, call.end_line, call.function, call=call, values=(value,))
 
 
-def _substitutions(context: ProbeContext, code: Code) -> Iterator[Place]:
-    """MyBatis binds `#{name}` and pastes in `${name}`, in annotations and in mapper files."""
-    note = "`${...}` is pasted into the SQL."
-    yield from (site.place(note, 2) for site in code.find("sql_templates"))
-    for file in context.snapshot.select("source", "config"):
-        if file.path.endswith(".xml") and "mybatis-3-mapper.dtd" in context.snapshot.text(file.path):
-            lines = enumerate(context.snapshot.lines(file.path), 1)
-            yield from (Place(file.path, number, note=note, rank=2) for number, line in lines if "${" in line)
+def _pasted(analysis: Analysis, flow: Flow) -> Iterator[Reach]:
+    """A field deep in a mapper's argument is often set by an aspect or a plugin, which is not followed."""
+    for site, parameter, path, is_tested in pasted_values(analysis):
+        sink = Sink(site, _SQL, "is pasted into an SQL statement", is_certain=not is_tested and not path[1:])
+        yield from (Reach(sink, origin) for origin in (flow.origins(*parameter, _SQL, path) if parameter else ()))
+
+
+def _pasted_from_nowhere(analysis: Analysis) -> Iterator[Place]:
+    unknown = (each.site for each in pasted_values(analysis) if not each.parameter)
+    return (site.place("`${...}` is pasted into the SQL.", 2) for site in unknown)

@@ -99,6 +99,23 @@ def _looks_like_a_handler(query: Query, definition: Definition) -> bool:
     return not framework.has_marked_parameters(query.project, definition)
 
 
+def _why_a_request(query: Query, definition: Definition, name: str) -> str:
+    """Returns what keeps a parameter that a framework seems to fill from being proven so, or else empty text."""
+    parameters = definition.function.parameters
+    if _looks_like_a_handler(query, definition) and name != "request":
+        return "its framework is not known"
+    by_position = {each.position: "any" if each.member else each.name for each in parameters}
+    names = ".".join(name for position, name in by_position.items() if position <= query.node.number)
+    is_resolver = query.listed("resolver_arguments", names) and framework.has_resolvers(query.project)
+    if is_resolver or query.listed("filter_values", names):
+        return "its type is declared elsewhere"
+    is_text = any(each.name == name and each.type in ("", "str") for each in parameters)
+    is_plain = is_text and not query.path and name != "request"
+    if is_plain and any(route.lacks_path for route in framework.routes_of(query.project, definition)):
+        return "the pattern of its route was not found"
+    return ""
+
+
 def _from_outside(query: Query, definition: Definition, name: str) -> Followed:
     function, node = definition.function, query.node
     is_constructor = function.name in (query.unit.grammar.constructor, function.owner)
@@ -107,8 +124,10 @@ def _from_outside(query: Query, definition: Definition, name: str) -> Followed:
         held = yield from opaque(query, label, is_made_here=True)
         is_job = query.listed("job_methods", function.name)  # a queue runs it on every object of its class
         return tuple(replace(each, doubt="") if is_job and each.doubt == OTHER_OBJECT else each for each in held)
-    if _looks_like_a_handler(query, definition) and name != "request":
-        return read_at(query.origin("request", name, "its framework is not known"), query.hop(""))
+    if query.listed("own_text_givers", function.passed_to):
+        return ()
+    if doubt := _why_a_request(query, definition, name):
+        return read_at(query.origin("request", name or "args", doubt), query.hop(""))
     found = yield from opaque(query, name or "an argument", is_made_here=is_constructor)
     own = [origin for origin in found if origin.node == query.at_node and origin.unit is query.unit]
     return (*(origin for origin in found if origin not in own), *read_at(own, query.hop("")))

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from repojudge.analysis.flow.lookups import definitions, members
-from repojudge.analysis.flow.model import Followed, Origin, Query, Step, continued, doubted, merged
+from repojudge.analysis.flow.model import Followed, Hop, Origin, Query, Step, continued, doubted, merged, read_at
 from repojudge.analysis.flow.patterns import admits_only_words
 from repojudge.analysis.flow.project import Spot
 from repojudge.analysis.flow.types import holds_no_text
@@ -15,6 +15,8 @@ from repojudge.analysis.syntax.graph import LOST
 OTHER_OBJECT = "it may be another object's field"
 _WRITERS = 60
 _CLOSING_TAG = re.compile(r'(?:binding|validate):"[^"]*\b(?:oneof|alpha|alphanum|numeric|number|uuid\d?|hexadecimal)\b')
+_LOOSE_TAG = r"(?:required\w*|omitempty|dive|min|max|len|[gl]te?|-)(?:=[^,\"]*)?"
+_NARROWING = re.compile(rf'pattern=|regex=|(?:binding|validate):"(?!(?:{_LOOSE_TAG},?)*+")')
 
 
 def step_to(query: Query, kind: ClassDefinition, name: str) -> Step:
@@ -33,9 +35,7 @@ def is_closed_field(query: Query, step: Step) -> Literal["closed", "narrowed", "
         return "closed"
     if any(admits_only_words(query, callee, text) for callee, text in field.patterns):
         return "closed"
-    is_narrowed = (
-        field.is_validated or query.listed("narrowed_fields", *makers) or re.search(r"pattern=|regex=", written)
-    )
+    is_narrowed = field.is_validated or query.listed("narrowed_fields", *makers) or _NARROWING.search(written)
     return "narrowed" if is_narrowed else ""
 
 
@@ -90,6 +90,10 @@ def field_of(query: Query) -> Followed:
         return ()
     if is_record(query, kind) and not name.isupper():
         return query.origin("stored", label)
+    if _is_set_by_the_browser(query, kind, name):
+        return read_at(
+            query.origin("request", name, "its component may check it"), Hop(query.unit, kind.facts.line, "")
+        )
     values, writers = members.initial_values(query.project, kind, name), members.writers(query.project, kind, name)
     if not (values or writers) or len(writers) > _WRITERS:
         setting = members.field(query.project, kind, name)
@@ -101,6 +105,15 @@ def field_of(query: Query) -> Followed:
     for writer in writers:
         found += yield from _written(query.at(writer))
     return merged(found)
+
+
+def _is_set_by_the_browser(query: Query, kind: ClassDefinition, name: str) -> bool:
+    """The page of a live component can set any public field that is not locked."""
+    if not query.listed("live_components", *definitions.foreign_bases(query.project, kind)):
+        return False
+    field = members.field(query.project, kind, name)
+    is_open = field and field.is_public and not query.listed("locks", *field.decorators)
+    return bool(field and is_open and field.type in ("", "string", "array"))
 
 
 def _written(query: Query) -> Followed:

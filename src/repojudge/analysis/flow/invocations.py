@@ -168,9 +168,14 @@ def callbacks(query: Query, call: Node, name: str) -> Iterator[Invocation]:
 
 def runs_as_callback(query: Query, unit: Unit, function: int) -> list[Invocation]:
     """Returns the runs of a function by the library calls in its own file that are given it."""
-    calls = ((query.moved(index, unit=unit), unit.nodes[index]) for index in unit.takers(function))
-    runs = (run for asked, call in calls for run in callbacks(asked, call, call.name))
-    return [run for run in runs if run.target.definition == Definition(unit.file, function)]
+    definition, runs = Definition(unit.file, function), []
+    for index in unit.takers(function):
+        asked, call = query.moved(index, unit=unit), unit.nodes[index]
+        runs += [run for run in callbacks(asked, call, call.name) if run.target.definition == definition]
+        if call.kind == "method" and asked.listed("conditionals", call.name):
+            run = Node("call", call.line, call.function, 0, call.name, (LOST, *call.inputs[:2]))
+            runs.append(Invocation(asked, run, Target(definition), ()))
+    return runs
 
 
 def exit_states(unit: Unit, definition: Definition, position: int) -> list[int]:

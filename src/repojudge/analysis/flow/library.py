@@ -23,7 +23,7 @@ from repojudge.analysis.flow.model import (
 )
 from repojudge.analysis.flow.operands import is_static_call, names_of, operands_of
 from repojudge.analysis.flow.patterns import admits_only_words, effect_of_replacing, literals_of
-from repojudge.analysis.flow.schemas import parsed_by_schema, schema_rule, validated_request
+from repojudge.analysis.flow.schemas import checked_by_library, schema_rule
 from repojudge.analysis.flow.sources import is_trusted, request_object
 from repojudge.analysis.flow.state import kept_in_context
 from repojudge.analysis.flow.validators import SAFE, lets_through
@@ -67,12 +67,10 @@ def library_result(query: Query) -> Followed:
 
 def _from_operands(query: Query, name: str, names: list[str]) -> Followed:
     call, language = query.node, query.unit.language
-    if (parsed := (yield from parsed_by_schema(query, names))) is not None:
-        return parsed
-    if (validated := (yield from validated_request(query))) is not None:
-        return validated
+    if (checked := (yield from checked_by_library(query, names))) is not None:
+        return checked
     if escapings := [each for name in names for each in escapings_of(language, name)]:
-        return (yield from _escaped(query, name, escapings[0]))
+        return (yield from _escaped(query, names, escapings[0]))
     if (replaced := (yield from _replaced(query, names))) is not None:
         return replaced
     if query.path and not query.path[0].parsed and query.listed("decoders", *names):
@@ -156,6 +154,10 @@ def _unknown_method(query: Query, name: str) -> Followed:
         return (yield from _request_method(query, name))
     if query.path and query.listed("builder_steps", name):
         return (yield query.about(call.inputs[0]))
+    if query.listed("field_getters", name) and not call.inputs[1:]:
+        field = yield query.about(call.inputs[0], (Step(name[len("Get") :]), *query.path))
+        if any(each.sort == "request" for each in field):
+            return field
     held = yield query.about(call.inputs[0], ())
     root, members = unit.dotted(call.inputs[0])
     is_fixed = unit.first(call.inputs[0]).kind in ("literal", "text", "list") or (
@@ -165,13 +167,14 @@ def _unknown_method(query: Query, name: str) -> Followed:
     return known if is_fixed else (*known, *(yield from opaque(query, _label(query))))
 
 
-def _escaped(query: Query, name: str, escaping: str) -> Followed:
+def _escaped(query: Query, names: list[str], escaping: str) -> Followed:
     """The escaper is not enough for this destination."""
     subject = query.node.inputs[1:2] or query.node.inputs[:1]
     if query.to.kind != "html":
         found = yield from query.about_all(subject, ())
-        is_useless = escaping.startswith(("html", "sanitised")) and not query.to.is_quoted
-        return found if is_useless else doubted(found, f"it passes through `{name}`")
+        is_for_sql = query.to.kind != "sql" and query.listed("sql_safe", *names)
+        is_useless = is_for_sql or (query.listed("only_for_html", *names) and not query.to.is_quoted)
+        return found if is_useless else doubted(found, f"it passes through `{names[0].rpartition('.')[2]}`")
     flags = (
         query.unit.nodes[each] for node in query.node.inputs[2:] for each in (node, *query.unit.first(node).inputs)
     )

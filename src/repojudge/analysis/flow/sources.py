@@ -87,14 +87,15 @@ def request_input(query: Query) -> Generator[Question, Origins, Origins | None]:
     if sent := [each for each in inputs if each.source != "request"]:
         return (yield from _filled_by_framework(query, function, declared[0], sent))
     roots = _spellings(query, declared[0]) if declared and query.path else []
-    if inputs or _stands_before_a_response(query, function):
+    if inputs or _is_first_of_a_pair(query, function):
         roots.append("request")
     return (yield from _request_itself(query, function, roots))
 
 
-def _stands_before_a_response(query: Query, function: Definition) -> bool:
-    second = next((each.name for each in function.function.parameters if each.position), "")
-    return query.node.number == 0 and second == "res"
+def _is_first_of_a_pair(query: Query, function: Definition) -> bool:
+    """Says whether the first two parameters are named as a handler's are: `req, res`."""
+    first, second = ([each.name for each in function.function.parameters if each.position == place] for place in (0, 1))
+    return query.node.number == 0 and query.listed("handler_pairs", ".".join((*first[:1], *second[:1])))
 
 
 def _filled_by_framework(query: Query, handler: Definition, parameter: Parameter, inputs: list[Input]) -> Followed:

@@ -27,7 +27,11 @@ def holds_no_text(query: Query, file: FileFacts, written: str) -> bool:
     def is_closed(name: str) -> bool:
         if listed(file.language, "number_types", name):
             return True
-        return (name[0].isupper() or "." in name) and definitions.names_an_enum(query.project, file, name)
+        if not (name[0].isupper() or "." in name):
+            return False
+        meant = names_in(file.language, definitions.alias(query.project, file, name))
+        is_alias = bool(meant) and all(listed(file.language, "number_types", each) for each in meant)
+        return is_alias or definitions.names_an_enum(query.project, file, name)
 
     names = names_in(file.language, written)
     return bool(names) and all(map(is_closed, names))

@@ -26,7 +26,7 @@ from repojudge.analysis.flow.model import (
     why_unknown,
 )
 from repojudge.analysis.flow.project import Spot
-from repojudge.analysis.flow.schemas import form_field, literal_rule
+from repojudge.analysis.flow.schemas import form_field, form_of_view, json_schema_rule, literal_rule
 from repojudge.analysis.flow.sources import is_trusted, request_input, request_object
 from repojudge.analysis.flow.state import kept_on_request
 from repojudge.analysis.flow.types import as_typed
@@ -104,10 +104,10 @@ def _parameter(query: Query) -> Followed:
 def _provided(query: Query, parameter: Parameter) -> Generator[Question, Origins, Origins | None]:
     """Returns the origins of a dependency's result or of a view's form, or None for any other parameter."""
     project, function = query.project, Definition(query.unit.file, query.node.function)
-    if query.listed("form_methods", function.function.name) and (view := definitions.owner(project, function)):
-        declared = members.inherited_values(project, view, "form_class")
-        for form in (kind for value in declared for kind in definitions.classes(project, value)):
-            return (yield from form_field(query, form))
+    if query.listed("form_methods", function.function.name) and (form := form_of_view(query)):
+        return (yield from form_field(query, form))
+    if query.listed("form_results", parameter.name) and (form := definitions.owner(project, function)):
+        return (yield from form_field(query.moved(query.at_node, (Step(parameter.name), *query.path)), form))
     if not (provider := framework.provider(project, function, parameter.position)):
         return None
     if provider.function.owner:
@@ -240,6 +240,8 @@ def _collection(query: Query) -> Followed:
     node, path = query.node, query.path
     if node.keys[:1] == (f"{RESULT_MARK}0",) and not (path and path[0].name.startswith(RESULT_MARK)):
         return (yield query.about(node.inputs[0]))
+    if query.to.kind == "schema" and node.kind == "map" and (rule := (yield from json_schema_rule(query))) is not None:
+        return rule
     if not path:
         return (yield from query.about_all(_entries_for(query) or reversed(node.inputs)))
     asked = path[0].name

@@ -33,6 +33,8 @@ server_facts: >-
   *(FILES|files).*.(size|error|content_length) *.(META|environ).(SERVER_*|REMOTE_ADDR|REQUEST_METHOD)
 # A redirect to these stays on the site
 own_address: ~(request|req).(url|base_url|path)
+# The first two parameters of a function whose first is a request
+handler_pairs: "*.res event.context"
 lookups: ~(get|getlist|getAll|getOrDefault|getFirst|pop|setdefault|getattr)
 item_takers: ~(first|last|shift|at|next|findFirst|elementAt)
 pair_makers: Object.fromEntries
@@ -107,6 +109,9 @@ escapes_url: ~(encodeURIComponent|(raw)?urlencode|quote(_plus)?|QueryEscape|Path
 escapes_javascript: ~(escapejs|JSEscapeString|escapeEcmaScript|Encode.forJavaScript*|esc_js)
 escapes_json_text: ~(json.dumps|JSON.stringify)
 escapes_sanitised: ~(sanitiz*|sanitis*|purify|wp_kses*|strip_?tags) ~(bleach|nh3|Jsoup).clean ~(template*|view|twig).render
+# Of all those, the ones that are known to do nothing for SQL or a shell
+only_for_html: >-
+  ~(*html*|*xml*|*xss*|*purify*|esc_attr*|wp_kses*|strip_?tags|sanitize_text*|e) *(html|markupsafe|bleach|nh3|jsoup|lodash|validator|flask)*.* (_|he).*
 
 # The fields of schemas, forms and validated classes
 closed_fields: >-

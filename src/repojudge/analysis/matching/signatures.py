@@ -41,6 +41,8 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fals
     when: dict[Key, str] = {}
     """Regular expressions that these arguments must all match."""
     unless: dict[Key, str] = {}
+    types: dict[Key, str] = {}
+    """The types with which these arguments must be declared."""
     use: Use | None = None
     statements: int | None = None
     """How many its function has."""
@@ -76,6 +78,8 @@ class Arguments(msgspec.Struct, frozen=True, gc=False):
 
     def fit(self, signature: Signature) -> bool:
         if not all(self._matches(key, pattern) for key, pattern in signature.when.items()):
+            return False
+        if any([value.type for value in self.at(key)] != [name] for key, name in signature.types.items()):
             return False
         if signature.unless and any(name == "..." for _, name in self._entries()):
             return False  # a spread may hold the very argument that would excuse the call

@@ -160,6 +160,8 @@ class Frameworks(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fal
     """The arguments of a parameter's marker that say what the request calls it."""
     erases_types: bool = False
     """A parameter's type says nothing of what arrives."""
+    converting_markers: str = ""
+    """Markers under which it does all the same, as GraphQL checks each argument."""
     exports_by_case: bool = False
     """A capital letter makes a name public, and is no sign of a class."""
     names_after_handlers: bool = False

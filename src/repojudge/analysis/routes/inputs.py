@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.routes.expressions import Expression
 from repojudge.analysis.routes.frameworks import Filling, Row, frameworks, named
 from repojudge.analysis.routes.model import Input
 from repojudge.analysis.routes.program import Program
 from repojudge.analysis.routes.words import last, says
+from repojudge.analysis.symbols.aliases import aliased_type
 from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.syntax.facts import Parameter
 
 _TYPE_NAME = re.compile(r"[A-Za-z_][\w.]*")
 _CONTAINERS = re.compile(r"(?i:annotated|optional|union|none|null|undefined|list|set|tuple|sequence|array|collection)")
+_MARKER_AS_TYPE = re.compile(r"\A(?:Query|Path|Form|Body)(?=\[)")
 _OTHER_TYPES = re.compile(
-    r"(?i:\w*int(?:eger)?\d*|\w*float|long|short|double|number|(?:big)?decimal|bool(?:ean)?|uuid\d?|ulid|objectid"
-    r"|(?:local|offset|zoned)?(?:date|time|datetime)|instant|timedelta|literal)"
+    r"(?i:\w*int(?:eger)?\d*|\w*float|long|short|double|number|(?:big)?decimal|bool(?:ean)?|uuid\d?|ulid|\w*objectid"
+    r"|(?:local|offset|zoned|aware|naive|past|future)?(?:date|time|datetime)|ipv\w+|instant|timedelta|literal)"
 )
 _CONSTRAINTS = re.compile(r"Parse(?:Int|Float|Bool|UUID|Enum|Date)Pipe|(?:^|\.)Pattern$")
 _MEMBERS: Mapping[str, Filling] = {
@@ -115,7 +118,11 @@ def _is_query_model(program: Program, handler: Definition, parameter: Parameter,
 
 
 def _type_names(parameter: Parameter) -> list[str]:
-    written = re.sub(r"\w+\(.*\)|([\"']).*?\1", "", parameter.annotation or parameter.type, flags=re.DOTALL)
+    return _names_in(_MARKER_AS_TYPE.sub("", parameter.annotation or parameter.type))
+
+
+def _names_in(annotation: str) -> list[str]:
+    written = re.sub(r"\w+\(.*\)|([\"']).*?\1", "", annotation, flags=re.DOTALL)
     return [name for name in _TYPE_NAME.findall(written) if not _CONTAINERS.fullmatch(last(name))]
 
 
@@ -143,9 +150,21 @@ def _is_text(program: Program, handler: Definition, parameter: Parameter, marker
         ):
             return False
     names = _type_names(parameter)
-    if not names or frameworks(handler.file.language).erases_types:
+    if not names or not _is_enforced(program, handler, names, markers):
         return True
-    enums = {
-        found.name for found in _named_classes(program, handler, parameter) if program.symbols.hierarchy.is_enum(found)
-    }
-    return not all(_OTHER_TYPES.fullmatch(last(name)) or last(name) in enums for name in names)
+    return not all(_OTHER_TYPES.fullmatch(last(name)) or _names_a_choice(program, handler, name) for name in names)
+
+
+def _is_enforced(program: Program, handler: Definition, types: list[str], markers: list[Expression]) -> bool:
+    tables = frameworks(handler.file.language)
+    if not tables.erases_types or any(named(tables.converting_markers, marker.name) for marker in markers):
+        return True
+    is_converted = bool(markers) and {*types} <= {"number", "boolean"}
+    return is_converted and bool(production_code(program.analysis).paths("converting_pipes"))
+
+
+def _names_a_choice(program: Program, handler: Definition, name: str) -> bool:
+    if kinds := program.classes_called(last(name), handler.file):
+        return any(map(program.symbols.hierarchy.is_enum, kinds))
+    written = aliased_type(program.analysis, handler.file, name)
+    return bool(written) and all(_OTHER_TYPES.fullmatch(last(each)) for each in _names_in(written))

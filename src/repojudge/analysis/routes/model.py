@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from repojudge.analysis.places import Place
+from repojudge.analysis.routes.expressions import Expression
 from repojudge.analysis.routes.frameworks import Source
 from repojudge.analysis.symbols.model import ClassDefinition, Definition
 
@@ -66,6 +67,8 @@ class Route:
     """The framework looks each record of the path up among those of the record before it."""
     family: str = ""
     """Routes that are declared on one router or in one class have the same."""
+    declaration: Expression | None = None
+    """The call or the decorator that declares it."""
 
     @property
     def label(self) -> str:

@@ -35,6 +35,7 @@ class _Draft:
     setting: Setting
     place: Place
     constrained: list[str] = field(default_factory=list)
+    declaration: Expression | None = None
 
 
 class _Declared(NamedTuple):
@@ -152,6 +153,7 @@ def _declared(routers: Routers, found: Declaration, prefixes: dict[str, str]) ->
                         _for_action(found, setting, action, outer),
                         (found.caller or call).place,
                         layer.constrained,
+                        found.caller or call,
                     )
 
 
@@ -218,6 +220,8 @@ def _unguarded(program: Program, draft: _Draft) -> Route:
     handler, setting, row = draft.handler, draft.setting, draft.row
     function = handler.function
     methods = handler.methods or _limited_methods(program, handler, draft.language) or setting.methods or ["ANY"]
+    if row.actions and methods[0] == "MESSAGE":  # a socket's class is routed like a view, but is given messages
+        row = Row(rest="message")
     has_url = methods[0] not in ("RPC", "MESSAGE") and (setting.path.startswith("/") or not isinstance(row, Convention))
     in_path = paths.parameters(setting.path) | dict.fromkeys(draft.constrained, False)
     if function and isinstance(row, Convention) and row.first_parameter:
@@ -234,6 +238,7 @@ def _unguarded(program: Program, draft: _Draft) -> Route:
         typed_parameters=frozenset(name for name, is_text in in_path.items() if not is_text),
         name="".join(setting.names),
         controller=owner,
+        declaration=draft.declaration,
         scopes_records=setting.scopes_records,
         is_script=isinstance(row, Convention) and bool(row.script),
         family=f"{owner.file.path}#{owner.name}" if owner and is_class_family else setting.router or draft.place.path,

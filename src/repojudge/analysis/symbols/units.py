@@ -128,7 +128,7 @@ class Unit:
 
     def dotted(self, index: int) -> tuple[int, tuple[str, ...]]:
         """Returns the `name` or `module` node that this value is a member of, and the members. 0 if there is none."""
-        members: list[str] = []
+        members, index = list[str](), self.assigned[index]
         while (node := self.nodes[index]).kind not in ("name", "module"):
             is_kept = all(self.nodes[later].same == node.same for later in self.late.get(index, ()))
             is_alias = node.kind == "variable" and not node.keys and is_kept

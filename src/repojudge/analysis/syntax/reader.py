@@ -23,7 +23,10 @@ from repojudge.analysis.syntax.variables import Variables
 STACK_DEPTH = 60
 REPEATED_BYTES = 16_000_000
 TYPE_NAME = re.compile(r"(?:\[\w*\]|map\[)?[A-Za-z_\\][\w.\\]*")
-TYPE_WRAPPERS = ("Optional", "typing.Optional", "Annotated", "typing.Annotated", "readonly", "Promise")
+TYPE_WRAPPERS = frozenset(
+    {"Optional", "typing.Optional", "Annotated", "typing.Annotated", "readonly", "Promise"}
+    | {"ninja.Query", "ninja.Form", "ninja.Body", "ninja.Path"}
+)
 PLAIN = Shape("plain")
 
 
@@ -174,7 +177,7 @@ class Reader:
         if node is None:
             return ""
         names = (match[0] for match in TYPE_NAME.finditer(node.text()[:200]))
-        name = next((name for name in names if name not in TYPE_WRAPPERS), "")
+        name = next((name for name in names if TYPE_WRAPPERS.isdisjoint((name, self.imported.get(name)))), "")
         head, dot, rest = name.strip("\\").replace("\\", ".").partition(".")
         return "" if name == "var" else self.imported.get(head, head) + dot + rest
 

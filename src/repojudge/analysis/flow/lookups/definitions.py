@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.flow.project import Spot, lookup
+from repojudge.analysis.symbols.aliases import aliased_type
 from repojudge.analysis.symbols.model import ClassDefinition, Declaration, Definition, External, Module, Target
 from repojudge.analysis.symbols.modules import DEFAULT, Found
 from repojudge.analysis.symbols.table import symbols
@@ -133,6 +134,11 @@ def names_an_enum(analysis: Analysis, file: FileFacts, name: str) -> bool:
     table = symbols(analysis)
     kind = table.hierarchy.named(table.units.of(file), _imported_as(file, name))
     return isinstance(kind, ClassDefinition) and table.hierarchy.is_enum(kind)
+
+
+@lookup
+def alias(analysis: Analysis, file: FileFacts, name: str) -> str:
+    return aliased_type(analysis, file, name)
 
 
 def _imported_as(file: FileFacts, name: str) -> str:

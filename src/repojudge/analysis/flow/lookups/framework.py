@@ -12,10 +12,13 @@ from repojudge.analysis.routes.inputs import providers
 from repojudge.analysis.routes.model import Input, Route
 from repojudge.analysis.routes.paths import parameters
 from repojudge.analysis.routes.program import program_of
+from repojudge.analysis.routes.steps import HTTP_METHODS
 from repojudge.analysis.routes.table import endpoints
+from repojudge.analysis.routes.validation import input_schemas, rules_for
 from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts
+from repojudge.analysis.syntax.graph import LOST
 from repojudge.analysis.templates.feeds import passed_to
 from repojudge.analysis.templates.renders import render_lines
 from repojudge.analysis.tree import named
@@ -31,10 +34,12 @@ class Handled(NamedTuple):
     has_inputs: bool
     is_by_convention: bool
     """Only the name of its class or file makes it a route."""
+    lacks_path: bool
+    """It handles an HTTP method, and the table that gives its path was not found."""
 
 
 class Given(NamedTuple):
-    """A value that a render gives to a template, and the steps from there to one of its variables."""
+    """A value, such as one that a render gives to a template, and the steps from there to a part of it."""
 
     value: Spot
     path: tuple[str, ...]
@@ -48,6 +53,7 @@ def _handled(routes: Iterable[Route]) -> list[Handled]:
             route.typed_parameters,
             bool(route.inputs),
             "/" not in route.path and route.methods == ("ANY",),
+            "/" not in route.path and route.methods[0] in HTTP_METHODS,
         )
         for route in routes
     ]
@@ -74,6 +80,11 @@ def inputs(analysis: Analysis, function: Definition) -> tuple[Input, ...]:
 def is_library(analysis: Analysis) -> bool:
     """A package that serves no requests is called by code that is not here."""
     return not endpoints(analysis).all and bool(named(analysis, _MANIFESTS))
+
+
+@lookup
+def has_resolvers(analysis: Analysis) -> bool:
+    return bool(production_code(analysis).paths("graphql_servers"))
 
 
 @lookup
@@ -125,18 +136,20 @@ def rules_in(analysis: Analysis, handler: Definition) -> list[Spot]:
 
 
 @lookup
-def is_validated_by_middleware(analysis: Analysis, handler: Definition, field: str) -> bool:
-    file = handler.file
-    for route in endpoints(analysis).of(handler):
-        home, line = analysis.syntax.files[route.place.path], route.place.start_line
-        given = (value for call in between(home.calls, line, line) for value in call.arguments[1:-1])
-        names = (name for value in given for name in (value.text, value.variable))
-        if any(listed(file.language, "validating_middleware", name) for name in names):
-            return True
-    if file.path not in production_code(analysis).paths("validators"):
-        return False
-    texts = (value.text for call in file.calls for value in call.arguments[:1] if value.kind == "string")
-    return field in texts or any(entry.key == field for entry in file.entries)
+def route_rules(analysis: Analysis, handler: Definition, part: str, field: tuple[str, ...]) -> list[Given]:
+    """Returns the schemas that a handler's routes apply to a field. One that cannot be read is a lost value."""
+    calls = filter(None, (route.declaration for route in endpoints(analysis).of(handler)))
+    return [
+        Given(Spot(schema.file, schema.index) if schema else Spot(call.file, LOST), path, is_sure=True)
+        for call in calls
+        for schema, path in rules_for(program_of(analysis), call, part, field)
+    ]
+
+
+@lookup
+def procedure_schemas(analysis: Analysis, handler: Definition) -> list[Spot]:
+    calls = filter(None, (route.declaration for route in endpoints(analysis).of(handler)))
+    return [Spot(schema.file, schema.index) for call in calls for schema in input_schemas(call)]
 
 
 @lookup

@@ -31,6 +31,7 @@ class Field(NamedTuple):
     """The regular expressions that it must match, each with the name of what declares it."""
     is_validated: bool
     """It has choices or a validator."""
+    is_public: bool
 
 
 @once
@@ -76,6 +77,7 @@ def field(analysis: Analysis, kind: ClassDefinition, name: str) -> Field | None:
         item.value.text if item.value.kind == "call" else "",
         tuple(_patterns_of(owner.file.language, item)),
         has_validator or not _NARROWING_KEYS.isdisjoint(item.value.keys),
+        "public" in item.modifiers,
     )
 
 

@@ -5,14 +5,19 @@ request: >-
   *(gin|echo*).Context.(Should|Must)?Bind*
   ~(c|ctx|*Context).Request.(*FormValue|PathValue|FormFile|Form|PostForm|Body|Header|Cookie|URL.(Query|Path|RawQuery))
   *fiber*.Ctx.(Query|Params|FormValue|Get|Cookies|Body|(Body|Query)Parser)
+  *connect*.Request.Msg *events.APIGateway*Request.(*Parameters|Body|Headers)
 request_methods: "(*FormValue|PathValue|FormFile|Cookies?|Referer|UserAgent|BasicAuth|ByName|*Query*|Params?|*PostForm*|GetHeader|Body|Request)"
+field_getters: (?-i:Get[A-Z]*)
 context_readers: "*.Value *(gin|echo*).Context.(Get|MustGet|GetString) *fiber*.Ctx.Locals"
 context_writers:
   - {call: context.WithValue, value: [1, 2]}
   - {call: '~(c|ctx).(Set|Locals)', value: [0, 1]}
 two_results: strings.Cut *.(FormFile|BasicAuth) *path.Split
 word_tests: net.ParseIP
-numbers: net.ParseIP *netip.Parse* *uuid.(Must)?Parse strconv.(Atoi|Itoa|Format*) time.* ~(Unix*|EncodeToString|NewString) cap
+schema_tests: "*.Struct(Ctx)?"
+numbers: >-
+  net.ParseIP *netip.Parse* *uuid.(Must)?Parse strconv.(Atoi|Itoa|Format*) time.* ~(Unix*|EncodeToString|NewString) cap
+  ~(Query|Params)(Int|Bool|Float)
 unchanged: >-
   strings.(Cut*|Trim*|Split*|Fields|Title|NewReader|Repeat) bytes.(Trim*|New*) *(json|xml|yaml*).NewDecoder (io|*ioutil).(ReadAll|LimitReader)
   *url.(Parse*|*Unescape) *path.(Clean|Abs|Dir|FromSlash|Base|Ext|Split) slices.(Clone|Sorted|Compact) *.Bytes any *sqlx.(In|Named) *.Rebind
@@ -31,7 +36,7 @@ replacers:
   - {call: '*.ReplaceAll(Literal)?String(Func)?', value: [0, receiver, 1]}
 compilers: regexp.(Must)?Compile
 pattern_tests: "*.Match(String)?"
-sql_safe: "*(squirrel|goqu*|sqlbuilder).*"
+sql_safe: "*(squirrel|goqu*|sqlbuilder).* <map>.Sanitize *pgx*.Identifier.Sanitize *bun.(Ident|In)"
 shell_safe: "*shellescape.Quote *shellquote.Join"
 path_safe: "*path.Base"
 escapes_sanitised: "*bluemonday.*"

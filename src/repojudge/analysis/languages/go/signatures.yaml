@@ -9,6 +9,17 @@ sql:
     value: [2]
   - call: '*.(Query(Row)?x?|(Must|Named)?Exec|Preparex?)Context'
     value: [1]
+  - call: ~(Order|Column|Table|Group)Expr ~NewRaw *bun.Safe *goqu*.(L|Literal)
+  # GORM takes a lone string for a condition, and not for a key
+  - call: '*gorm.DB(.*)?.(First|Take|Last|Find|Delete)'
+    types: {1: string}
+    unless: {2: '.*'}
+    value: [1]
+  - call: ~(db|tx|gorm)(.*)?.(First|Take|Last|Find|Delete)
+    when: {1: '.*(?:\.(?:Param|Params|Query|QueryParam|PathValue|FormValue|URLParam)|mux\.Vars\(\)\[\])'}
+    unless: {2: '.*'}
+    value: [1]
+    somewhere: gorm
 preparers: "*.(Prepare*|Stmt*)"
 prepared_statements: "*(stmt*|statement|Prepare*).(Must)?(Exec|Query|Select|Get)*"
 programs:
@@ -185,3 +196,4 @@ unchecked_results:
     somewhere: gorm
 gorm:
   - imports: '*gorm'
+  - imports: gorm.io/* */jinzhu/gorm

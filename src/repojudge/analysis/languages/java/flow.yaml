@@ -1,8 +1,10 @@
 request: >-
   ~(*ServletRequest|WebRequest|req|request|getRequest).get(Parameter*|Header|Headers|QueryString|Cookies|InputStream|Reader|PathInfo|Part|RequestUR[IL])
-  ~(ctx|req|request).(queryParams?|pathParam|pathVariable|formParam)
-request_methods: "(get(Parameter*|Headers?|QueryString|Cookies|InputStream|Reader|PathInfo|Part|Request*)|*Params?|pathVariable)"
-numbers: ~(Integer|Long|Double).(valueOf|toString) ~(UUID|Direction).fromString ~(ordinal|currentTimeMillis|hashCode|getPage(Size|Number)|getOffset) ~(LocalDate*|Instant).*
+  ~(ctx|req|request).(queryParams?|pathParam|pathVariable|formParam) ~Pageable.getSort
+request_methods: "(get(Parameter*|Headers?|QueryString|Cookies|InputStream|Reader|PathInfo|Part|Request*)|getSort|*Params?|pathVariable)"
+numbers: >-
+  ~(Integer|Long|Double).(valueOf|toString) ~(UUID|Direction).fromString ~(ordinal|currentTimeMillis|hashCode|getPage(Size|Number)|getOffset) ~(LocalDate*|Instant).*
+  ~(getContextPath|getDirection)
 unchanged: >-
   String.valueOf ~(requireNonNull|trimToEmpty|name|getValue|getKey|asText|textValue|readLine|readAllBytes|toPath|toFile|toUri|toURL|normalize|collect)
   ~(InputStreamReader|BufferedReader|(Buffered|GZIP|Inflater|Data)InputStream|readTree|readValue|fromJson|getOriginalFilename|decodeBase64) ~Optional.of(Nullable)?
@@ -13,7 +15,7 @@ combiners: >-
 context_readers: ~(*ServletRequest|req|request).getAttribute
 context_writers:
   - {call: '~(req|request).setAttribute', value: [0, 1]}
-sql_safe: "*CriteriaBuilder.* ~(cb|builder).create*"
+sql_safe: "*CriteriaBuilder.* ~(cb|builder).create* ~DSL.(name|val|value|inline|param)"
 stored: "*.getNext(Zip|Tar)?Entry *Entry.getName"
 codecs: "*(Decoder|Base64).decode*"
 builder_chains: "*.builder(.*)?"

@@ -7,9 +7,11 @@ steps:
   - {call: ~(Message|Subscribe)Mapping ~OnMessage, does: route, decorator: true, anywhere: true, method: MESSAGE,
      path: [0, value], rest: message}
   - {call: ~(Query|Mutation)Mapping, does: route, decorator: true, anywhere: true, method: RPC, rest: none}
-  - {call: io.micronaut.*.(Get|Post|Put|Patch|Delete), does: route, decorator: true, anywhere: true, path: [0, value, uri], rest: query}
+  - {call: (io.micronaut.*.)?(?-i:Get|Post|Put|Patch|Delete), needs: io.micronaut.*, does: route, decorator: true, anywhere: true,
+     path: [0, value, uri], rest: query}
   - {call: ~(?-i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS), does: route, decorator: true, anywhere: true, rest: body}
-  - {call: ~(Path|WebServlet|ServerEndpoint) io.micronaut.*.Controller, does: group, decorator: true, path: [0, value, urlPatterns]}
+  - {call: ~Controller, needs: io.micronaut.*, does: group, decorator: true, path: [0, value]}
+  - {call: ~(Path|WebServlet|ServerEndpoint), does: group, decorator: true, path: [0, value, urlPatterns]}
   - {call: "*.(get|post|put|patch|delete)", needs: io.javalin* spark.*, does: route, path: [0], handler: [1], middleware: [others],
      passes: [request]}
 clients: ~(FeignClient|RegisterRestClient|Client) retrofit2.*
@@ -29,7 +31,7 @@ path_rule_scope: "*.(securityMatcher|antMatcher|mvcMatcher)"
 sources:
   request: ~(*ServletRequest|WebRequest|ServerHttpRequest|ServerWebExchange|UriInfo)
   path: ~(PathVariable|PathParam|RestPath|MatrixVariable|DestinationVariable)
-  query: ~(RequestParam|QueryParam|QueryValue|RestQuery)
+  query: ~(RequestParam|QueryParam|QueryValue|RestQuery|RestForm)
   body: ~(RequestBody|RequestPart|ModelAttribute|FormParam|BeanParam|Body|MultipartFile)
   header: ~(RequestHeader|HeaderParam|Header)
   cookie: ~(CookieValue|CookieParam)

@@ -1,5 +1,15 @@
 sql:
   - call: ~(*jdbc*|*Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)?Query|prepareCall)
+  - call: ~DSL.(condition|field|table|sql|query|resultQuery) ~JpaSort.unsafe ~Restrictions.sqlRestriction
+  - call: ~(list|find|count|delete|update|stream)
+    when: {0: '.*(?:[\w.] ?[=<>]| like | in |order by ).*\{\}.*'}
+    somewhere: panache
+  - call: ~(*wrapper|lambdaQuery|query)(.*)?.(last|apply)
+    somewhere: mybatis_plus
+panache:
+  - imports: io.quarkus.hibernate.*.panache*
+mybatis_plus:
+  - imports: com.baomidou.mybatisplus*
 sql_templates:
   - call: ~(Select|Insert|Update|Delete)
     use: decorator
@@ -18,6 +28,8 @@ loaders:
   - call: '*.(enableDefaultTyping|activateDefaultTyping)'
   - call: ~yaml.load(All)?
     not_beside: safe_yaml
+raw_html:
+  - call: ~(ctx|context).html
 loader_switches: "*.(enableDefaultTyping|activateDefaultTyping)"
 safe_yaml: ~SafeConstructor
 entities:
@@ -105,7 +117,8 @@ fast_hashes: ~DigestUtils.sha(256|512)* *.digest ~MessageDigest.update
 weak_random: ~Math.random (java.util.)?Random(.next*)? ~ThreadLocalRandom.current ~RandomStringUtils.random*
 
 responses:
-  - call: '*.getWriter.(print|println|write|append|printf) ~(out|writer|PrintWriter).(print|println|write)'
+  - call: '*.getWriter.(print|println|write|append|printf) ~(out|writer|PrintWriter).(print|println|write|printf)'
+    value: [all]
     beside: servlets
   - call: '*ResponseEntity.(ok|*.body)'
 object_responses: "*ResponseEntity.*"

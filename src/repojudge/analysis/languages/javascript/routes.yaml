@@ -7,7 +7,8 @@ steps:
   - {call: ~(Get|Post|Put|Patch|Delete|Head|Options|All|Sse), does: route, decorator: true, anywhere: true, path: [0], rest: none}
   - {call: ~(SubscribeMessage|MessagePattern|EventPattern|GrpcMethod), does: route, decorator: true, anywhere: true,
      method: MESSAGE, path: [0], rest: none}
-  - {call: "@nestjs/graphql.(Query|Mutation)", does: route, decorator: true, anywhere: true, method: RPC, rest: none}
+  - {call: "(@nestjs/graphql|type-graphql).(Query|Mutation|ResolveField|FieldResolver)", does: route, decorator: true,
+     anywhere: true, method: RPC, rest: none}
   # tRPC
   - {call: "~*procedure(.*)?.(query|mutation|subscription)", does: route, anywhere: true, method: RPC, handler: [0],
      middleware: [receiver], passes: [message]}
@@ -58,8 +59,9 @@ sources:
   body: ~(Body|UploadedFiles?)
   header: ~Headers
   cookie: ~Cookies
-  message: ~(MessageBody|Payload|Args)
+  message: ~(MessageBody|Payload|Args?)
 request_names: req request ctx c
 router_members: routes fetch callback
 middleware_for: "*.forRoutes"
 erases_types: true
+converting_markers: ~Args?

@@ -2,6 +2,12 @@
 
 sql:
   - call: ~([$](query|execute)RawUnsafe|(knex|sql|Prisma|db|trx|tx|transaction).(raw|unsafe)|sequelize.(query|literal))
+  - call: pg-format
+    when: {0: '.*%s.*'}
+    unless: {0: '.*%[IL].*'}
+    value: [all]
+  - call: ~(mysql2?(/promise)?|sqlstring).format pg-format typeorm.Raw
+  - returns: typeorm.Raw
 sql_tags: "~(sql|[$](query|execute)Raw|gql|graphql)"
 shell:
   - call: ~(child_process|shelljs).(exec|execSync) ~execa.(execa)?command(Sync)? (exec|execSync|execAsync|execPromise)
@@ -123,7 +129,9 @@ raw_html:
   - entry: __html
   - call: '*.insertAdjacentHTML'
     value: [1]
-  - call: ~document.write(ln)? *.(html|createContextualFragment|bypassSecurityTrust*|trustAsHtml) ~(unsafeHTML|SafeString)
+  - call: ~document.write(ln)? *.(createContextualFragment|bypassSecurityTrust*|trustAsHtml) ~(unsafeHTML|SafeString) hono/html.raw
+  - call: '*.html'
+    when: {receiver: '.*'}
 responses:
   - call: ~(res|response|reply)(.(status|code))?(.(type|set|header|contentType))?.(send|write|end) ([$]|~jQuery)(.(append|prepend|after|before))?
   - assign: ctx.body
@@ -131,6 +139,8 @@ responses:
     when: {Content-Type: 'text/html.*'}
   - call: (Next)?Response
     when: {content-type: 'text/html.*'}
+object_responses: reply(.(code|status))?.send
+html_by_default: ~(res|response)(.status)?.send
 escaping_off:
   - entry: autoescape
     when: {0: 'false'}

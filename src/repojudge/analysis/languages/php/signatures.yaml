@@ -1,5 +1,7 @@
 sql:
   - call: mysql_query ~DB.(raw|select|statement|unprepared|insert|update|delete) ~(pdo|mysqli|wpdb).(query|exec|prepare|get_*)
+  - call: pg_query
+    unless: {1: '.*'}
   - call: mysqli_(query|multi_query|real_query|prepare) pg_query sqlsrv_query oci_parse
     value: [1]
 shell: exec shell_exec system passthru popen proc_open ~Process.(fromShellCommandline|run|start)
@@ -10,7 +12,7 @@ code:
     value: [all]
 includes: (include|require)(_once)?
 loaders:
-  - call: unserialize
+  - call: (maybe_)?unserialize
     unless: {allowed_classes: '(?!true).*'}
 entities:
   - call: simplexml_load_* *.loadXML *.load SimpleXMLElement
@@ -94,8 +96,10 @@ fast_hashes:
 weak_random: rand mt_rand uniqid lcg_value str_shuffle array_rand
 
 responses:
-  - call: echo print printf die exit ~response ~Response
+  - call: echo print printf die exit ~response ~Response *.getBody.write
     value: [all]
+object_responses: "*.getBody.write"
+html_by_default: response
 echoes:
   - call: echo print
     value: [all]

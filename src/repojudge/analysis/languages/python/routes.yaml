@@ -39,7 +39,8 @@ steps:
      name: [endpoint, name]}
   - {call: aiohttp.web.(get|post|put|patch|delete|view) *.router.add_(get|post|put|patch|delete|view), does: route, anywhere: true,
      path: [0], handler: [1], name: [name], actions: view, passes: [request]}
-  # Sockets
+  # GraphQL and sockets
+  - {call: strawberry(_django)?.(field|mutation|subscription), does: route, decorator: true, anywhere: true, method: RPC, rest: message}
   - {call: "*.(on|event)", needs: socketio flask_socketio, does: route, decorator: true, method: MESSAGE, path: [0], rest: message}
 
 actions:
@@ -88,8 +89,8 @@ sources:
   body: ~(Body|Form|File|UploadFile)
   header: ~Header
   cookie: ~Cookie
-request_names: request req
-injected: ~(Depends|Security|Response|BackgroundTasks|SecurityScopes|Session|AsyncSession)
+request_names: request req websocket
+injected: ~(Depends|Security|Response|BackgroundTasks|SecurityScopes|Session|AsyncSession|Info|Parent)
 router_members: urls
 data_names: {url: (this|self).(kwargs|path_params), caller: flask.session flask.g.* (this|self).request.user}
 record_fields: queryset model

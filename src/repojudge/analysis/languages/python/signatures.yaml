@@ -149,16 +149,25 @@ weak_random: (numpy.)?random.(Random.)?(random|randint|randrange|choice|choices|
 
 raw_html:
   - call: ~mark_safe ~Markup ~SafeString
-  - call: ~(HTMLResponse|Response.html)
+  - call: ~(HTMLResponse|Response.html) sanic.html
     value: [0, content]
   - call: ~(markdown|html)
     when: {unsafe_allow_html: 'true'}
+  - call: aiohttp.web.Response
+    when: {content_type: text/html}
+    value: [text, body]
 responses:
   - call: ~(HttpResponse(BadRequest|NotFound|Forbidden|ServerError)?|Response|make_response) self.write
     value: [0, content]
     unless: {all: '(?:text/(?!html)|application/|image/(?!svg)).*'}
 text_is_a_page:
-  - imports: flask quart bottle *.HTMLResponse
+  - imports: flask quart bottle
+  - call: ~(FastAPI|APIRouter)
+    when: {default_response_class: '.*HTMLResponse'}
+# Where text is sent as HTML whether or not it holds markup
+returns_html:
+  - imports: flask quart bottle
+html_by_default: ~(HttpResponse(BadRequest|NotFound|Forbidden|ServerError)?) (flask|quart).(Response|make_response)
 escaping_off:
   - call: jinja2(.*)?.Environment
     unless: {autoescape: '(?!false).*'}
