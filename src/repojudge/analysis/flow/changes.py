@@ -1,14 +1,17 @@
 """The state of a value after something was stored in it, or after it was given to a call."""
 
+from collections.abc import Generator
+
 from repojudge.analysis.flow.calls import printed_form
-from repojudge.analysis.flow.effects import TARGETS, is_filled_in, is_one_of_several
+from repojudge.analysis.flow.effects import TARGETS, is_filled_in, is_one_of_several, makes_an_enum
 from repojudge.analysis.flow.fields import field_of, last_field
-from repojudge.analysis.flow.invocations import Invocation, exit_states
+from repojudge.analysis.flow.invocations import Invocation, callbacks, exit_states
 from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import (
     KEYS,
     Followed,
     Origin,
+    Origins,
     Path,
     Query,
     Step,
@@ -20,10 +23,11 @@ from repojudge.analysis.flow.model import (
     why_unknown,
 )
 from repojudge.analysis.flow.operands import names_of
+from repojudge.analysis.flow.schemas import Maybe, settled
+from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols.arguments import position_of
 from repojudge.analysis.symbols.model import Target
-from repojudge.analysis.syntax.effects import GATHERERS
-from repojudge.analysis.syntax.graph import ANY, CHAINED, EACH, KEY, RECEIVER, Node
+from repojudge.analysis.syntax.graph import ANY, CHAINED, EACH, GATHERERS, KEY, RECEIVER, Node
 
 _SKIPPED = 64
 _KEYED = frozenset({"put", "set", "setdefault"})
@@ -159,13 +163,13 @@ def _after_library_call(query: Query, at_call: Query) -> Followed:
     node, call, names = query.node, at_call.node, names_of(at_call)
     name = call.name.rpartition(".")[2]
     found = yield query.about(node.inputs[0])
+    if node.number == RECEIVER and found and query.to.needs_text and (yield from _keeps_only_safe_items(at_call)):
+        return ()
     if node.number == RECEIVER:
         added = yield from _added(at_call, name)
         return (*found, *through(added, at_call.hop(f"It is added with `{name}`.")))
-    if query.listed("strict_parsers", *names) and node.number == 0 and query.to.needs_text and not at_call.path:
-        return ()
-    if query.listed("checks", *names) and not query.listed("rule_takers", *names) and call.number:
-        return doubted(found, f"`{name}` is given it")
+    if (checked := (yield from _after_check(query, at_call, names, found))) is not None:
+        return checked
     others = [each for place, each in enumerate(call.inputs, -1) if place != node.number and place >= 0]
     if node.number == 0 and query.listed("fillers", *names):
         added = yield from at_call.about_all(others, None if name == "assign" else at_call.path[1:])
@@ -175,6 +179,31 @@ def _after_library_call(query: Query, at_call: Query) -> Followed:
     if is_one_of_several(query.unit, call) and (field := last_field(at_call)):
         return (*found, *(yield field_of, field))
     return found
+
+
+def _after_check(query: Query, at_call: Query, names: list[str], found: Origins) -> Maybe:
+    """Returns what is left of an argument once a call that can refuse it has returned, or None for any other call."""
+    call, is_first = at_call.node, query.node.number == 0
+    is_converted = query.listed("strict_parsers", *names) or makes_an_enum(query.project, query.unit, at_call.at_node)
+    if is_converted and is_first and query.to.needs_text and not at_call.path:
+        return ()
+    is_parsed = query.listed("raising_parsers", call.name) and query.listed("schema_parsers", *names)
+    if is_parsed and is_first and call.kind == "method":
+        return (yield from settled(found, [at_call.moved(call.inputs[0])], is_strict=False))
+    if query.listed("checks", *names) and not query.listed("rule_takers", *names) and call.number:
+        return doubted(found, f"`{call.name.rpartition('.')[2]}` is given it")
+    return None
+
+
+def _keeps_only_safe_items(query: Query) -> Generator[Question, Origins, bool]:
+    """As `retainAll(allowed)` does, or a `forEach` whose function raises for any item that is not allowed."""
+    call = query.node
+    if query.listed("sifters", call.name):
+        return bool(call.inputs[1:]) and not (yield query.about(call.inputs[1], ()))
+    for run in callbacks(query, call, call.name) if query.listed("visitors", call.name) else ():
+        states = exit_states(run.unit, run.target.definition, 0)
+        return bool(states) and all(states) and not (yield from query.moved(0, (), run.unit).about_all(states))
+    return False
 
 
 def _added(query: Query, name: str) -> Followed:

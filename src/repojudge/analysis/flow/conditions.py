@@ -5,6 +5,13 @@ from repojudge.analysis.flow.validators import vetted
 
 
 def after_test(query: Query) -> Followed:
-    subject, condition = query.node.inputs
+    subject, condition, *stop = query.node.inputs
     found = yield query.about(subject)
-    return (yield from vetted(query, found, condition, bool(query.node.number))) if found else ()
+    if not found or (stop and _may_return(query, stop[0])):
+        return found
+    return (yield from vetted(query, found, condition, bool(query.node.number)))
+
+
+def _may_return(query: Query, call: int) -> bool:
+    functions = [each.definition for each in query.targets(call) if each.definition.function.statements]
+    return not functions or any(query.project.unit(each.file).exits(each.index) for each in functions)

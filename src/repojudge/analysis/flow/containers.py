@@ -83,6 +83,14 @@ def _intersected(query: Query, name: str) -> Followed:
     return doubted(found, f"it passes through `{name}`")
 
 
+def _picked(query: Query, name: str) -> Followed:
+    """`pick(map, keys)` has no keys but those that it is given."""
+    operands = operands_of(query)
+    if query.path[:1] == (KEYS,) and operands[1:]:
+        return (yield from query.about_all(operands[1:], ()))
+    return (yield from subject_of(query))
+
+
 def _reshaped(query: Query, name: str) -> Followed:
     return doubted((yield from query.about_all(operands_of(query), ())), f"it passes through `{name}`")
 
@@ -128,6 +136,7 @@ def _from_pairs(query: Query, name: str) -> Followed:
 HANDLERS: dict[str, Callable[[Query, str], Followed]] = {
     "promises": _promised,
     "lookups": _looked_up,
+    "pickers": _picked,
     "unchanged": _unchanged,
     "combiners": _combined,
     "keyword_maps": _keyword_map,

@@ -1,5 +1,6 @@
 """Says, without following any value, what a function may do to a parameter. Most do nothing, and need no summary."""
 
+import re
 from typing import NamedTuple
 
 from repojudge.analysis.flow.lookups import definitions
@@ -9,12 +10,12 @@ from repojudge.analysis.solver import Solver, Work
 from repojudge.analysis.symbols.arguments import position_of
 from repojudge.analysis.symbols.model import Definition
 from repojudge.analysis.symbols.units import Unit
-from repojudge.analysis.syntax.effects import GATHERERS
-from repojudge.analysis.syntax.graph import ANY, CHAINED, EACH, RECEIVER, Node
+from repojudge.analysis.syntax.graph import ANY, CHAINED, DISCARDED, EACH, GATHERERS, RECEIVER, Node
 
 TARGETS = 8
 """A call with more possible targets counts as unresolved."""
 _QUESTIONS = 5_000
+_NAMES_A_CLASS = re.compile(r"\b[A-Z]\w*(?:\.(?:valueOf|from))?\Z")
 
 
 class Effect(NamedTuple):
@@ -48,7 +49,8 @@ class Effects:
         resolved = definitions.targets(self._project, Spot(unit.file, node.inputs[1]))
         targets = [each for each in resolved if each.definition.function.statements]
         if not targets or len(targets) > TARGETS or not all(each.sure for each in targets):
-            return _of_library_call(unit, node, call)
+            is_conversion = makes_an_enum(self._project, unit, node.inputs[1])
+            return _of_library_call(unit, node, call) | Effect(rejects=is_conversion)
         effect = Effect()
         for target in targets:
             if (position := position_of(call, target, node.number)) is not None:
@@ -68,7 +70,7 @@ class Effects:
                 effect |= Effect(frozenset({member}), inner.rejects) if member and inner.changed else inner
             elif node.kind == "store" and not node.number:
                 effect |= Effect(frozenset({member}))
-            elif node.kind in ("checked", "store") and may_stop and position != RECEIVER:
+            elif node.kind in ("checked", "store") and (may_stop or node.inputs[2:]) and position != RECEIVER:
                 effect |= Effect(rejects=True)
             earlier = node.inputs if node.kind == "either" else node.inputs[: node.kind != "parameter"]
             fresh = [each for each in (*earlier, *unit.late.get(index, ())) if each not in seen]
@@ -81,13 +83,23 @@ def _of_library_call(unit: Unit, node: Node, call: Node) -> Effect:
     name = call.name.rpartition(".")[2]
     if node.number == RECEIVER:
         is_setter = name.startswith("set") and name not in GATHERERS
-        return Effect(frozenset({ANY} if name in GATHERERS or is_setter else ()))
+        is_sifted = listed(unit.language, "sifters", call.name) or listed(unit.language, "visitors", call.name)
+        return Effect(frozenset({ANY} if name in GATHERERS or is_setter else ()), is_sifted)
     is_filled = is_filled_in(unit, call, node.number) or listed(unit.language, "fillers", call.name)
     is_check = bool(call.number) and listed(unit.language, "checks", call.name)
     return Effect(
         frozenset({ANY} if is_filled or is_one_of_several(unit, call) else ()),
-        is_check or listed(unit.language, "strict_parsers", call.name),
+        is_check or any(listed(unit.language, table, call.name) for table in ("strict_parsers", "raising_parsers")),
     )
+
+
+def makes_an_enum(project: Project, unit: Unit, index: int) -> bool:
+    """Says whether a statement turns text into a member of an enum, and so raises for any other text."""
+    call = unit.nodes[index]
+    if not call.number & DISCARDED or not _NAMES_A_CLASS.search(call.name):
+        return False
+    kinds = definitions.classes(project, Spot(unit.file, call.inputs[0]))
+    return any(definitions.is_enum(project, kind) for kind in kinds)
 
 
 def is_filled_in(unit: Unit, call: Node, argument: int) -> bool:

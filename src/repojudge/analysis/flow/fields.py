@@ -51,6 +51,11 @@ def closure_on_path(query: Query, kind: ClassDefinition) -> Literal["closed", "n
     return ""
 
 
+def is_constant(query: Query, field: str) -> bool:
+    """Where a capital makes a name public, `ID` and `URL` are fields like any other."""
+    return field.isupper() and query.unit.grammar.modules != "folders"
+
+
 def is_record(query: Query, kind: ClassDefinition) -> bool:
     """Says whether the class is mapped to a database's table."""
     names = [*definitions.foreign_bases(query.project, kind), *(call.callee for call in kind.facts.decorators)]
@@ -88,7 +93,7 @@ def field_of(query: Query) -> Followed:
     label = name_of_field(query)
     if query.listed("settings_classes", *definitions.foreign_bases(query.project, kind)):
         return ()
-    if is_record(query, kind) and not name.isupper():
+    if is_record(query, kind) and not is_constant(query, name):
         return query.origin("stored", label)
     if _is_set_by_the_browser(query, kind, name):
         return read_at(

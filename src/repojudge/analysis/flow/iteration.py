@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 
+from repojudge.analysis.flow.cases import SAFE
 from repojudge.analysis.flow.invocations import Invocation
 from repojudge.analysis.flow.model import (
     ITEM,
@@ -11,7 +12,7 @@ from repojudge.analysis.flow.model import (
     Query,
     doubted,
 )
-from repojudge.analysis.flow.validators import SAFE, lets_through
+from repojudge.analysis.flow.validators import lets_through
 from repojudge.analysis.solver import Question
 
 
@@ -19,12 +20,15 @@ def applied_to_items(query: Query) -> Generator[Question, Origins, Origins | Non
     """Each item goes through a library's function: `ids.map(Number)`, `array_map('trim', $names)`."""
     call, unit = query.node, query.unit
     if not call.inputs[1:]:
-        return None
-    root, members = unit.dotted(call.inputs[1])
-    name = ".".join((unit.nodes[root].name, *members)) if root else unit.first(call.inputs[1]).name
-    subjects = call.inputs[2:] if call.kind == "call" else call.inputs[:1]
+        return (yield query.about(call.inputs[0])) if query.listed("selectors", call.name) else None
+    function, *subjects = call.inputs[1:] if call.kind == "call" else (call.inputs[1], call.inputs[0])
+    if query.listed("function_last", call.name) and subjects:
+        function, subjects = subjects[0], [function]
+    root, members = unit.dotted(function)
+    name = ".".join((unit.nodes[root].name, *members)) if root else unit.first(function).name
     if query.listed("selectors", call.name):
-        is_safe, keeps = query.listed("membership_tests", name), query.listed("presence_tests", name)
+        is_safe = any(query.listed(table, name) for table in ("membership_tests", "word_tests"))
+        keeps = query.listed("presence_tests", name) or name in ("null", "strlen")
     else:
         is_safe = query.listed("numbers", name) or query.to.is_made_safe(unit.language, name)
         keeps = query.listed("unchanged", name)

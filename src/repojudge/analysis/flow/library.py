@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 from msgspec.structs import replace
 
+from repojudge.analysis.flow.cases import SAFE
 from repojudge.analysis.flow.containers import HANDLERS
 from repojudge.analysis.flow.destinations import Destination, escapings_of
 from repojudge.analysis.flow.fields import opaque
@@ -11,6 +12,7 @@ from repojudge.analysis.flow.invocations import Invocation, callbacks
 from repojudge.analysis.flow.iteration import applied_to_items, with_callbacks
 from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import (
+    ITEM,
     KEYS,
     Followed,
     Hop,
@@ -22,11 +24,11 @@ from repojudge.analysis.flow.model import (
     tamed,
 )
 from repojudge.analysis.flow.operands import is_static_call, names_of, operands_of
-from repojudge.analysis.flow.patterns import admits_only_words, effect_of_replacing, literals_of
-from repojudge.analysis.flow.schemas import checked_by_library, schema_rule
+from repojudge.analysis.flow.patterns import admits_only_words, effect_of_capturing, effect_of_replacing, literals_of
+from repojudge.analysis.flow.schemas import Maybe, checked_by_library, schema_rule
 from repojudge.analysis.flow.sources import is_trusted, request_object
 from repojudge.analysis.flow.state import kept_in_context
-from repojudge.analysis.flow.validators import SAFE, lets_through
+from repojudge.analysis.flow.validators import lets_through
 from repojudge.analysis.matching.signatures import compiled, dotted, signatures
 from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols.model import Target
@@ -41,6 +43,8 @@ def library_result(query: Query) -> Followed:
             query.path[0].name == f"{RESULT_MARK}1" and query.listed("two_results", *names)
         )
         return (yield query.about(query.at_node, query.path[1:])) if has_data else ()
+    if query.path[:1] == (KEYS,) and query.listed("sequences", *names):
+        return (yield query.about(query.at_node, (ITEM, *query.path[1:])))
     if query.to.kind == "schema":
         if query.listed("refinements", *names) and (yield from _is_strict_refinement(query)):
             return query.origin("closed", "")
@@ -71,8 +75,9 @@ def _from_operands(query: Query, name: str, names: list[str]) -> Followed:
         return checked
     if escapings := [each for name in names for each in escapings_of(language, name)]:
         return (yield from _escaped(query, names, escapings[0]))
-    if (replaced := (yield from _replaced(query, names))) is not None:
-        return replaced
+    for reader in (_replaced(query, names), _captured(query, names)):
+        if (found := (yield from reader)) is not None:
+            return found
     if query.path and not query.path[0].parsed and query.listed("decoders", *names):
         return (yield query.about(query.at_node, as_parsed(query.path)))
     if runs := list(callbacks(query, call, call.name)):
@@ -83,14 +88,16 @@ def _from_operands(query: Query, name: str, names: list[str]) -> Followed:
         return (yield from kept_in_context(query)) or query.origin("unknown", _label(query))
     if call.kind == "method" and query.listed("request", call.name) and query.listed("request_getters", name):
         return (yield from _request_method(query, name))
-    if query.listed("stored", *names):
+    if query.listed("stored", *names) and not query.listed("stream_ends", *names):
         return query.origin("stored", _label(query))
     handler = next((handler for table, handler in HANDLERS.items() if query.listed(table, *names)), _unknown)
     return (yield from handler(query, name))
 
 
 def _validates_a_number(query: Query) -> bool:
-    return any(query.listed("strict_filters", query.unit.first(node).name) for node in query.node.inputs[2:])
+    given = [query.unit.first(node).name for node in query.node.inputs[1:]]
+    is_hex = query.node.name.endswith(".toString") and given == ["hex"]
+    return is_hex or query.listed("strict_filters", *given[1:])
 
 
 def _is_strict_refinement(query: Query) -> Generator[Question, Origins, bool]:
@@ -196,14 +203,30 @@ def _filled_in(query: Query, template: int, placeholder: int, value: int) -> Fol
     return tuple(replace(origin.then(hop), join=origin.join or hop) for origin in found)
 
 
-def _replaced(query: Query, names: list[str]) -> Generator[Question, Origins, Origins | None]:
-    call = query.node
-    rows = signatures(query.unit.language, "replacers")
+def _operands_by_row(query: Query, table: str, names: list[str]) -> list[int]:
+    """Returns the subject, the pattern and any further operand that the table names for this call."""
+    call, rows = query.node, signatures(query.unit.language, table)
     row = next((row for row in rows if any(compiled(row.call).fullmatch(dotted(name)) for name in names)), None)
     positions = [0 if key == "receiver" else int(key) + 1 for key in row.value] if row else []
     if not positions or max(positions[:2]) >= len(call.inputs):
+        return []
+    return [call.inputs[each] for each in positions if each < len(call.inputs)]
+
+
+def _captured(query: Query, names: list[str]) -> Maybe:
+    """Returns the origins of what a regular expression picks out of a text, or None for any other call."""
+    if not (operands := _operands_by_row(query, "capturers", names)):
         return None
-    subject, pattern, *replacements = (call.inputs[each] for each in positions if each < len(call.inputs))
+    effect = effect_of_capturing(query, literals_of(query, operands[1]))
+    found = () if effect == "safe" and query.to.needs_text else (yield query.about(operands[0], ()))
+    return doubted(found, "a regular expression picks a part of it") if effect else found
+
+
+def _replaced(query: Query, names: list[str]) -> Maybe:
+    call = query.node
+    if not (operands := _operands_by_row(query, "replacers", names)):
+        return None
+    subject, pattern, *replacements = operands
     new = [text for node in replacements for text in literals_of(query, node)]
     effect = effect_of_replacing(query, call.name, literals_of(query, pattern), new)
     found = () if effect == "safe" else (yield query.about(subject, ()))

@@ -13,6 +13,7 @@ _DELIMITED = re.compile(r"([/#~@!])(.*)\1([a-zA-Z]*)", re.DOTALL)
 _CLASS_ITEM = r"(?:\\[wd._-]|a-z|A-Z|[0-9]-[0-9]|a-f|A-F|[\w.](?!-[^\]])|(?<=[\[^])-|-(?=\]))"
 _WORDS = re.compile(rf"(?:\\[wd._-]|\[{_CLASS_ITEM}+\]|[\w-]|[*+?|)]|\((?:\?:)?|\{{\d*,?\d*\}})+")
 _ALL_BUT_WORDS = re.compile(rf"(?:\\[WD]|\[\^{_CLASS_ITEM}+\])[+*]?")
+_FREE = re.compile(r"(?<![\\\[])\.[*+]|\[\^|\\[SWD]")
 _ESCAPE = re.compile(r"\\[swnrt]")
 _GROUP = re.compile(r"\([^()]*\)")
 _PUNCTUATION = re.compile(r"""['"<>;|&`\\]|\[\^|\.\.|--|^[ /()$.]$""")
@@ -64,6 +65,16 @@ def admits_only_words(query: Query, callee: str, written: str) -> bool:
         outside = _GROUP.sub("", outside)
     is_anchored = starts and ends and "m" not in flags and (is_whole or "|" not in outside)
     return bool(is_anchored and _WORDS.fullmatch(body))
+
+
+def effect_of_capturing(query: Query, patterns: list[str]) -> Literal["safe", "doubt", ""]:
+    """Says what is left of a value in the parts of it that an expression captures."""
+    if len(patterns) != 1:
+        return "doubt"
+    pattern = re.sub(r"\?P?<\w+>", "", _expression(query, patterns[0])[0])
+    if _FREE.search(pattern):
+        return "doubt" if re.search(r"\\[wd]|a-z|0-9|\|", pattern) else ""
+    return "doubt" if _PUNCTUATION.search(re.sub(r"\\[wdsbAZz._-]|\|", "", pattern)) else "safe"
 
 
 def effect_of_replacing(query: Query, callee: str, patterns: list[str], new: list[str]) -> Literal["safe", "doubt", ""]:

@@ -1,43 +1,50 @@
 """Judges what a condition proves of a value. A validator of the project is judged by its own conditions."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Generator
 
 from msgspec.structs import replace
 
+from repojudge.analysis.flow.cases import (
+    ABSENT,
+    DEPTH,
+    MAYBE,
+    OPEN,
+    SAFE,
+    Case,
+    Judged,
+    about,
+    best,
+    path_within,
+    worst,
+)
 from repojudge.analysis.flow.invocations import Invocation, callbacks
 from repojudge.analysis.flow.lookups import definitions
-from repojudge.analysis.flow.model import Followed, Hop, Origin, Origins, Path, Query, is_partial
-from repojudge.analysis.flow.patterns import admits_only_words, literals_of
+from repojudge.analysis.flow.model import Followed, Hop, Origins, Path, Query, is_partial
+from repojudge.analysis.flow.predicates import contains, library_test, membership
 from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols.arguments import position_of
 from repojudge.analysis.symbols.model import External
 from repojudge.analysis.symbols.units import Unit
-from repojudge.analysis.syntax.graph import ANY, EACH, LOST, NEW, RECEIVER, RESULT_MARK, Exit, Node
+from repojudge.analysis.syntax.causes import states_of
+from repojudge.analysis.syntax.graph import (
+    ANY,
+    EACH,
+    FALSE,
+    LOST,
+    NEW,
+    ORDERINGS,
+    RECEIVER,
+    RESULT_MARK,
+    Exit,
+    Node,
+    is_outcome,
+)
 
-OPEN, MAYBE, SAFE, ABSENT = 0, 1, 2, 3
-"""How much a condition proves: nothing; something; that the value is harmless; that there is no value."""
-_DEPTH = 24
-_FALSE = frozenset({"null", "undefined", "false", "0", ""})
 _EQUAL, _UNEQUAL = ("==", "===", "is"), ("!=", "!==", "is not", "<>")
-_WORD = re.compile(r"[\w-]+")
-
-Levels = list[int]
-"""One for each origin that is being judged."""
-Judged = Generator[Question, Origins, Levels]
-
-
-class Case(NamedTuple):
-    query: Query
-    """The question about the value that is tested."""
-    origins: Origins
-    depth: int = 0
-    result: str = ""
-    """Which of a call's several results the condition is on."""
-
-    def each(self, level: int) -> Levels:
-        return [level] * len(self.origins)
+_FOUND_IF = {(">", "-1"): True, (">=", "0"): True, ("<", "0"): False, ("<=", "-1"): False}
+_NOT_EMPTY_IF = {(">", "0"): True, (">=", "1"): True, ("<", "1"): False, ("<=", "0"): False}
+_STATES = ("either", "variable", "after", "store", "checked")
 
 
 def vetted(query: Query, origins: Origins, condition: int, holds: bool) -> Followed:
@@ -63,7 +70,7 @@ def _tests_of(query: Query, condition: int) -> tuple[Hop, ...]:
     hops = [Hop(unit, unit.nodes[condition].line or query.node.line, "It is tested, but the test may not be enough.")]
     pending = [condition]
     for node in (unit.first(index) for index in pending):
-        pending += node.inputs if node.kind == "operation" and len(pending) < _DEPTH else ()
+        pending += node.inputs if node.kind == "operation" and len(pending) < DEPTH else ()
         for target in query.targets(node.same)[:1] if node.kind in ("call", "method") else ():
             function = target.definition.function
             hops.append(
@@ -74,22 +81,69 @@ def _tests_of(query: Query, condition: int) -> tuple[Hop, ...]:
 
 def _judge(case: Case, index: int, holds: bool) -> Judged:
     node = case.query.unit.first(index)
-    if case.depth > _DEPTH:
+    if case.depth > DEPTH:
         return case.each(MAYBE)
     case = case._replace(depth=case.depth + 1)
     if node.kind == "operation":
         return (yield from _operator(case, node, holds))
-    if node.kind == "member" and (node.name.startswith(RESULT_MARK) or node.name == "success"):
+    if node.kind == "member" and node.name == "length":
+        return (yield from _judge(case, node.inputs[0], holds))
+    if node.kind == "member" and _is_outcome_of_a_call(case.query.unit, node):
         return (yield from _judge(case._replace(result=node.name), node.inputs[0], holds))
-    levels = case.each(OPEN)
+    levels = yield from _causes(case, index, holds)
     if node.kind in ("call", "method"):
-        levels = yield from _call(case, node.same if node.kind == "call" else index, holds)
+        levels = best([levels, (yield from _call(case, node.same if node.kind == "call" else index, holds))])
     elif node.kind == "member" and node.inputs[1:] and holds:
-        levels = yield from _membership(case, node.inputs[1], node.inputs[0])
+        levels = yield from membership(case, node.inputs[1], node.inputs[0])
     is_getter = node.kind == "method" and all(case.query.unit.first(each).kind == "literal" for each in node.inputs[1:])
     if holds or case.result or (node.kind in ("call", "method") and not is_getter):
         return levels
-    return _best([levels, (yield from _about(case, [index], ABSENT))])
+    return best([levels, (yield from about(case, [index], ABSENT))])
+
+
+def _is_outcome_of_a_call(unit: Unit, member: Node) -> bool:
+    is_of_a_call = unit.first(member.inputs[0]).kind in ("call", "method")
+    return member.name.startswith(RESULT_MARK) or (is_outcome(member.name) and is_of_a_call)
+
+
+def _causes(case: Case, index: int, holds: bool) -> Judged:
+    """A flag or a list of errors tells which of the branches that change it were taken."""
+    unit = case.query.unit
+    states = states_of(unit.nodes, index)
+    not_taken, taken = [case.each(OPEN)], []
+    for cause in filter(None, map(unit.causes.get, states)):
+        if cause.makes_true == holds:
+            taken.append((yield from _judge(case, cause.condition, cause.holds)))
+        else:
+            not_taken.append((yield from _judge(case, cause.condition, not cause.holds)))
+    values = [unit.nodes[each] for each in states if unit.nodes[each].kind not in _STATES]
+    is_flag = all(each.kind == "literal" for each in values)
+    was_so_before = any(each not in unit.causes and _is_literal_so(unit, each, holds) for each in states)
+    return best([*not_taken, *([worst(taken)] if taken and is_flag and not was_so_before else [])])
+
+
+def _is_literal_so(unit: Unit, state: int, holds: bool) -> bool:
+    """Says whether the state assigns a literal that counts as true, or as false."""
+    node = unit.nodes[state]
+    value = unit.nodes[node.inputs[0]] if node.kind == "variable" else node
+    return value is not node and value.kind == "literal" and (value.name not in FALSE) == holds
+
+
+def _ordering(case: Case, name: str, operands: tuple[int, ...], holds: bool) -> Judged:
+    """Judges a comparison with a literal, which stands on the right."""
+    query = case.query
+    subject, bound = (query.unit.first(each) for each in operands)
+    callee = subject.name if subject.kind in ("call", "method") else ""
+    if query.listed("positions", callee) and (is_found := _FOUND_IF.get((name, bound.name))) is not None:
+        return (yield from _judge(case, operands[0], holds == is_found))
+    is_size = query.listed("sizes", callee) or (subject.kind, subject.name) == ("member", "length")
+    if is_size and (has_items := _NOT_EMPTY_IF.get((name, bound.name))) is not None:
+        return (yield from _judge(case, operands[0], holds == has_items))
+    if subject.kind == "member" and subject.name in (ANY, EACH) and not bound.name.isdigit():
+        return (yield from about(case, operands[:1], MAYBE))  # a range of characters
+    if holds and query.to.needs_text and not bound.number and query.listed("number_orderings", name):
+        return (yield from about(case, operands[:1], SAFE))
+    return (yield from _either_way(case, operands[0]))
 
 
 def _operator(case: Case, node: Node, holds: bool) -> Judged:
@@ -100,21 +154,30 @@ def _operator(case: Case, node: Node, holds: bool) -> Judged:
         judged = []
         for operand in operands:
             judged.append((yield from _judge(case, operand, holds)))
-        return _best(judged) if holds == (name in ("&&", "and")) else _worst(judged)
-    if name == "found":
+        return best(judged) if holds == (name in ("&&", "and")) else worst(judged)
+    if name in ("found", "~"):
         return (yield from _judge(case, operands[0], True)) if holds else case.each(OPEN)
     if len(operands) != len(("left", "right")):
         return case.each(OPEN)
     if name in ("in", "not in"):
-        return (yield from _contains(case, operands[1], operands[0], holds == (name == "in")))
+        return (yield from contains(case, operands[1], operands[0], holds == (name == "in")))
     if name in _EQUAL or name in _UNEQUAL:
         return (yield from _equality(case, operands, holds == (name in _EQUAL)))
+    if name in ORDERINGS and case.query.unit.first(operands[1]).kind == "literal":
+        return (yield from _ordering(case, name, operands, holds))
+    if name in ("<=", "-") and holds == (name == "<=") and _is_set(case.query.unit.first(operands[0])):
+        return (yield from membership(case, operands[0], operands[1]))
     judged = []
     for operand in operands:  # an ordering, or a difference of sets: which way it goes is not worked out
         first = case.query.unit.first(operand)
-        is_set = first.kind == "call" and first.name in ("set", "frozenset")
-        judged.append((yield from _about(case, first.inputs[1:], MAYBE) if is_set else _either_way(case, operand)))
-    return _best(judged)
+        judged.append(
+            (yield from about(case, first.inputs[1:], MAYBE) if _is_set(first) else _either_way(case, operand))
+        )
+    return best(judged)
+
+
+def _is_set(node: Node) -> bool:
+    return node.kind == "call" and node.name in ("set", "frozenset")
 
 
 def _either_way(case: Case, index: int) -> Judged:
@@ -132,7 +195,7 @@ def _equality(case: Case, operands: tuple[int, ...], are_equal: bool) -> Judged:
     subject, other = unit.first(left), unit.first(right)
     if subject.kind == "operation" and subject.name == "typeof":
         is_number = are_equal and other.name in ("number", "boolean", "undefined")
-        return (yield from _about(case, subject.inputs, SAFE if is_number else OPEN))
+        return (yield from about(case, subject.inputs, SAFE if is_number else OPEN))
     if other.kind == "literal" and (not other.number or not other.name):
         if subject.kind in ("call", "method") and case.query.listed("positions", subject.name):
             is_found = are_equal if other.name == "0" else not are_equal
@@ -140,38 +203,25 @@ def _equality(case: Case, operands: tuple[int, ...], are_equal: bool) -> Judged:
         if (
             subject.kind in ("call", "method", "operation")
             or subject.name.startswith(RESULT_MARK)
-            or other.name in _FALSE
+            or other.name in FALSE
         ):
-            return (yield from _judge(case, left, are_equal != (other.name in _FALSE)))
+            return (yield from _judge(case, left, are_equal != (other.name in FALSE)))
     if not are_equal:
         return case.each(OPEN)
     judged = []
     for one, another in ((left, right), (right, left)):
-        levels = yield from _about(case, [one], SAFE)
+        levels = yield from about(case, [one], SAFE)
         is_fixed = not any(levels) or (yield from _is_fixed(case.query, another))
         judged.append(levels if is_fixed else [min(level, MAYBE) for level in levels])
-    return _best(judged)
-
-
-def _contains(case: Case, holder: int, item: int, holds: bool) -> Judged:
-    if holds:
-        return (yield from _membership(case, item, holder))
-    wanted = case.query.unit.first(item)
-    is_key = wanted.kind == "literal" and _WORD.fullmatch(wanted.name)
-    return (yield from _about(case, [holder], OPEN if is_key else MAYBE))
-
-
-def _membership(case: Case, item: int, holder: int) -> Judged:
-    """A value is safe if it is one of a collection that the sender does not choose."""
-    levels = yield from _about(case, [item], SAFE)
-    is_table = not any(levels) or case.query.unit.first(holder).kind in ("list", "map", "literal")
-    if not is_table and any(each.sort == "request" and not each.doubt for each in (yield case.query.about(holder, ()))):
-        return [min(level, MAYBE) for level in levels]
-    return levels
+    return best(judged)
 
 
 def _is_fixed(query: Query, index: int) -> Generator[Question, Origins, bool]:
+    """Says whether the value is a constant, or an item of a collection that the sender does not choose."""
     node = query.unit.first(index)
+    node = query.unit.first(node.inputs[0]) if node.kind == "variable" else node
+    if node.kind == "member" and node.name in (ANY, EACH):
+        return all(each.sort != "request" for each in (yield query.about(index, ())))
     is_constant = node.kind in ("literal", "name") or (node.kind == "member" and node.name[:1].isupper())
     return is_constant and not (yield query.about(index, ()))
 
@@ -184,58 +234,35 @@ def _call(case: Case, index: int, holds: bool) -> Judged:
     call = query.unit.nodes[index]
     targets = [each for each in query.targets(index) if each.definition.function.statements]
     if query.moved(index).is_declared_safe((call.name, *(each.definition.function.label for each in targets))):
-        return (yield from _about(case, call.inputs[1:], SAFE))
+        return (yield from about(case, call.inputs[1:], SAFE))
     if not targets or not all(each.sure for each in targets):
         callees = definitions.callees(query.project, query.spot(index))
         names = [call.name, *(each.name for each in callees if isinstance(each, External))]
-        return (yield from _library_test(case, call, names, holds))
+        return (yield from _known_call(case, call, names, holds))
     judged = []
     for target in targets:
         judged.append((yield from _validator(case, Invocation(query.moved(index), call, target), holds)))
-    return _worst(judged)
+    return worst(judged)
 
 
-def _library_test(case: Case, call: Node, names: list[str], holds: bool) -> Judged:
+def _known_call(case: Case, call: Node, names: list[str], holds: bool) -> Judged:
     query, operands = case.query, call.inputs[call.kind == "call" :]
     if not query.to.needs_text and not query.listed("membership_tests", *names):
         return case.each(OPEN)
     if query.listed("numbers", *names) and case.result:  # a conversion that reported no error
-        return (yield from _about(case, operands, OPEN if holds else SAFE))
-    if query.listed("absence_tests", *names) or query.listed("presence_tests", *names):
+        return (yield from about(case, operands, OPEN if holds else SAFE))
+    if operands and any(
+        query.listed(table, *names) for table in ("absence_tests", "presence_tests", "sizes", "key_takers")
+    ):
         return (yield from _judge(case, operands[-1], holds != query.listed("absence_tests", *names)))
-    holds = holds != query.listed("non_number_tests", *names)
-    is_strict = query.listed("non_number_tests", *names) or any(
-        query.listed("strict_filters", query.unit.first(each).name) for each in operands[1:]
-    )
-    if is_strict or query.listed("word_tests", *names) or query.listed(f"{query.to.kind}_tests", *names):
-        return (yield from _about(case, operands, SAFE if holds else OPEN))
-    if query.listed("signature_tests", *names):
-        return case.each(MAYBE if any(_mentions(case, each) for each in operands) else OPEN)
+    if query.listed("selectors", *names) and not holds:  # no item satisfies the function
+        for run in callbacks(query, call, call.name):
+            return (yield from about(case, run.call.inputs[1:2], (yield from lets_through(run, 0, (), False))))
     if query.listed("equality_tests", *names) and operands[1:]:
         return (yield from _equality(case, operands[-2:], holds))
-    if query.listed("item_first_tests", *names) and operands[1:]:
-        return (yield from _contains(case, call.inputs[2], call.inputs[1], holds))
-    if query.listed("membership_tests", *names) and operands[1:]:
-        return (yield from _contains(case, operands[-2], operands[-1], holds))
-    if query.listed("pattern_tests", *names):
-        return (yield from _pattern_test(case, call, holds))
     if query.listed("quantifiers", *names):
         return (yield from _quantifier(case, call, holds))
-    if query.listed("prefix_tests", *names) and holds and query.to.kind == "path":
-        is_resolved = any(query.listed("path_resolvers", query.unit.first(each).name) for each in operands)
-        return (yield from _about(case, operands, SAFE if is_resolved else MAYBE, through_doubt=True))
-    leaves_rest_free = query.listed("affix_tests", *names) and query.to.kind in ("sql", "shell", "code", "loader")
-    is_check = query.listed("checks", *names) and not query.listed("schema_tests", *names) and not leaves_rest_free
-    return (yield from _about(case, operands, MAYBE if is_check else OPEN))
-
-
-def _pattern_test(case: Case, call: Node, holds: bool) -> Judged:
-    unit, operands = case.query.unit, call.inputs[call.kind == "call" :]
-    if (matcher := unit.first(operands[0])).name.endswith(".matcher"):
-        operands = matcher.inputs
-    patterns = [text for operand in operands for text in literals_of(case.query, operand)]
-    is_strict = holds and bool(patterns) and admits_only_words(case.query, call.name, patterns[0])
-    return (yield from _about(case, operands, SAFE if is_strict else MAYBE))
+    return (yield from library_test(case, call, names, holds))
 
 
 def _quantifier(case: Case, call: Node, holds: bool) -> Judged:
@@ -247,7 +274,7 @@ def _quantifier(case: Case, call: Node, holds: bool) -> Judged:
     level = MAYBE
     for run in callbacks(case.query, call, call.name):
         level = yield from lets_through(run, 0, (), holds)
-    return (yield from _about(case, call.inputs[:1], level))
+    return (yield from about(case, call.inputs[:1], level))
 
 
 def _validator(case: Case, invocation: Invocation, holds: bool) -> Judged:
@@ -256,40 +283,10 @@ def _validator(case: Case, invocation: Invocation, holds: bool) -> Judged:
         position = position_of(call, invocation.target, argument)
         if position is None or (argument == RECEIVER and call.kind == "call"):
             continue
-        if any(covered := (yield from _about(case, [node], SAFE))):
-            level = yield from lets_through(invocation, position, _path_within(case, node), holds, case.result)
+        if any(covered := (yield from about(case, [node], SAFE))):
+            level = yield from lets_through(invocation, position, path_within(case, node), holds, case.result)
             judged.append([min(level, each) for each in covered])
-    return _best(judged)
-
-
-def _mentions(case: Case, operand: int) -> bool:
-    """Says whether the operand is made from the tested value, in a few steps."""
-    unit = case.query.unit
-    subject, pending = unit.nodes[case.query.at_node].same, [operand]
-    for index in pending:
-        if unit.nodes[index].same == subject:
-            return True
-        pending += unit.first(index).inputs if len(pending) < _DEPTH else ()
-    return False
-
-
-def _steps_to(case: Case, operand: int) -> Iterator[Node]:
-    """Yields the calls that stand between the operand and the tested value."""
-    unit = case.query.unit
-    for _ in range(_DEPTH):
-        node = unit.first(operand)
-        if node is unit.first(case.query.at_node) or node.kind not in ("call", "method", "member"):
-            return
-        if node.kind != "member":
-            yield node
-        operand = node.inputs[min(node.kind == "call", len(node.inputs) - 1)]
-
-
-def _path_within(case: Case, operand: int) -> Path:
-    """An operand is the tested value itself, or the object that holds it."""
-    nodes = case.query.unit.nodes
-    is_holder = nodes[operand].same == nodes[case.query.at_node].same
-    return case.query.path if is_holder else ()
+    return best(judged)
 
 
 def lets_through(
@@ -312,7 +309,7 @@ def lets_through(
                 left = yield _vetted_result, state, value, holds
                 left = tuple(each for each in left if each.node == first)
             levels.append([min((MAYBE if each.doubt else OPEN for each in left), default=SAFE)])
-    return _worst(levels)[0] if levels and min(levels)[0] else OPEN
+    return worst(levels)[0] if levels and min(levels)[0] else OPEN
 
 
 def _vetted_result(state: Query, value: int, holds: bool) -> Followed:
@@ -322,6 +319,10 @@ def _vetted_result(state: Query, value: int, holds: bool) -> Followed:
 
 def _result(unit: Unit, leaving: Exit, result: str) -> int:
     node = unit.nodes[leaving.value]
+    if result and node.kind == "map" and result not in node.keys and all(map(str.isidentifier, node.keys)):
+        return 0
+    if result.isdigit() and node.kind == "list" and node.inputs[int(result) :]:
+        return node.inputs[int(result)]
     return node.inputs[node.keys.index(result)] if result and result in node.keys else leaving.value
 
 
@@ -331,47 +332,10 @@ def _truth(query: Query, unit: Unit, value: int, is_last: bool) -> bool | None:
         return False
     node, variable = unit.first(value), unit.nodes[unit.assigned[value]]
     if node.kind == "literal":
-        return node.name not in _FALSE
+        return node.name not in FALSE
     is_error = unit.grammar.error_name and (
         (not is_last and variable.kind == "variable" and unit.grammar.error_name.fullmatch(variable.name))
         or (node.kind != "variable" and re.match(r"Err|Errorf|New", node.name.rpartition(".")[2]))
     )
     is_object = (node.kind == "map" and bool(node.name)) or (node.kind == "call" and bool(node.number & NEW))
     return True if is_error or is_object else None
-
-
-def _about(case: Case, operands: Iterable[int], level: int, through_doubt: bool = False) -> Judged:
-    """Gives the level to each origin that these operands hold."""
-    levels = case.each(OPEN)
-    for operand in (each for each in operands if level and _mentions(case, each)):
-        node = case.query.unit.first(operand)
-        is_each = node.kind == "member" and node.name in (ANY, EACH) and not node.inputs[1:]
-        is_cut = any(case.query.listed("cutters", each.name) for each in _steps_to(case, operand) if each.name)
-        holds = yield case.query.about(operand, _path_within(case, operand))
-        levels = _best([levels, case.each(MAYBE)]) if is_partial(holds) else levels
-        for held in holds:
-            for position, origin in enumerate(case.origins):
-                if _covers(held, origin, is_each):
-                    is_changed = is_cut or (held.doubt and not origin.doubt and not through_doubt)
-                    given = (OPEN if level == ABSENT else MAYBE) if is_changed else level
-                    levels[position] = max(levels[position], given)
-    return levels
-
-
-def _covers(held: Origin, origin: Origin, is_each: bool) -> bool:
-    """Says whether a test of one origin is a test of the other. `is_each` if every item is tested in turn."""
-    if (held.unit, held.node) != (origin.unit, origin.node):
-        return False
-    tested, asked = ([ANY if step.name == EACH else step.name for step in each.path] for each in (held, origin))
-    return asked[: len(tested)] == tested or (is_each and tested[:-1] == asked)
-
-
-def _best(judged: list[Levels]) -> Levels:
-    return [max(levels) for levels in zip(*judged, strict=True)]
-
-
-def _worst(judged: list[Levels]) -> Levels:
-    """Only one of several conditions is known. That one of them is a real test still leaves a doubt."""
-    return [
-        min(levels) or (MAYBE if MAYBE in levels or SAFE in levels else OPEN) for levels in zip(*judged, strict=True)
-    ]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from repojudge.analysis.flow.calls import result_of, returned_by, summary_of
 from repojudge.analysis.flow.changes import after_call, after_store, last_change
 from repojudge.analysis.flow.conditions import after_test
-from repojudge.analysis.flow.fields import field_of, is_closed_field, is_record, opaque, step_to
+from repojudge.analysis.flow.fields import field_of, is_closed_field, is_constant, is_record, opaque, step_to
 from repojudge.analysis.flow.invocations import Invocation, key_step
 from repojudge.analysis.flow.lookups import definitions, framework, members
 from repojudge.analysis.flow.model import (
@@ -69,7 +69,7 @@ def _inputs(query: Query) -> Followed:
 def _operation(query: Query) -> Followed:
     node = query.node
     is_bitwise = node.name == "|" and any(query.unit.first(each).kind == "literal" for each in node.inputs)
-    is_choice = node.name in _CHOICES and not is_bitwise
+    is_choice = (node.name in _CHOICES and not is_bitwise) or (node.name == "+" and bool(query.path))
     carried = node.inputs if is_choice else node.inputs[-1:] if node.name in ("&&", "and") else ()
     return (yield from query.about_all(carried if query.to.needs_text else node.inputs))
 
@@ -190,6 +190,8 @@ def _member_of(query: Query, holder: int, name: str) -> Followed:
     step = key_step(query, query.node.inputs[1]) if query.node.inputs[1:] else Step(name)
     for kind in query.classes(holder)[:1] if name.isidentifier() else ():
         if getters := [each for each in definitions.methods(query.project, kind, name) if is_property(each)]:
+            if getters[0] == Definition(query.unit.file, query.node.function):
+                break  # it reads the private field that has its name
             call = Node("method", query.node.line, query.node.function, 0, name, (holder,))
             return (yield from returned_by(Invocation(query, call, Target(getters[0]))))
         step = step_to(query, kind, name)
@@ -200,11 +202,11 @@ def _member_of(query: Query, holder: int, name: str) -> Followed:
     closure = is_closed_field(query, step)
     if closure == "closed":
         return ()
-    if step.owner and name.isupper():
+    if step.owner and is_constant(query, name):
         found = yield field_of, query.moved(query.at_node, path)
     else:
         found = yield query.about(holder, path)
-    if step.owner and not name.isupper() and is_record(query, step.owner) and not _is_new(query, holder):
+    if step.owner and not is_constant(query, name) and is_record(query, step.owner) and not _is_new(query, holder):
         # Wherever the record was loaded, this is where its data is picked up. A request may have filled it in too.
         found = (*tamed(found), *query.moved(query.at_node, path).origin("stored", f"{step.owner.name}.{name}"))
     if closure:

@@ -5,7 +5,7 @@ numbers: >-
   ~(int|float|bool|len|length|size|count|abs|round|floor|ceil|sum|number|boolean|decimal|uuid|uuid4|randomUUID|range)
   ~parse(Int|Uint|Long|Float|Double|Bool|Boolean) ~(isoformat|strftime|toISOString|toFixed|hexdigest|indexOf|getTime)
   ~(password_hash|token_hex|token_urlsafe|now|utcnow|today|timestamp|slugify|slug|is(Empty|Blank|Present)|exists|(starts|ends)With|equals)
-  Math.* ~(asInt|asLong|getInt|getLong|getSize|getDouble|getBoolean|toInt(eger)?)
+  Math.* ~(asInt|asLong|getInt|getLong|getSize|getDouble|getBoolean|toInt(eger)?) ~(clamp|hex)
 number_types: >-
   ~(u?int(8|16|32|64)?|long|short|float(32|64)?|double|integer|number|bigint|bool|boolean|BigDecimal|Decimal|UUID)
   ~(LocalDate|LocalDateTime|Instant|date|datetime|Duration) time.(Time|Month)
@@ -50,12 +50,14 @@ reshapers: ~(repr|dumps|stringify|b64encode|base64_encode|btoa|addslashes|*real_
 # Calls that give each item, or the result, to a function. Selectors keep the items for which it holds
 iterators: "*.(map|flatMap|forEach|each|filter|find|some|every|reduce|allMatch|anyMatch|noneMatch) map filter"
 selectors: ~(filter|find|array_filter)
+visitors: "*.(forEach|each)"
 continuations: "*.(then|ifPresent)"
 # What a database returned
 stored: >-
   ~(fetch(one|all|many|row|val|Column|_assoc|_array|Object)|scalars?|scalar_one*|one_or_none|firstOrFail|findOrFail)
   ~find(One*|Many|First*|Unique*|All*|ById*|By*|AndCount*) ~(query|execute)For* ~getResultList ~getSingleResult
   ~(?-i:objects).* ~get_object_or_404 ~(session|db).(get|query|exec|execute) ~[$]queryRaw*
+stream_ends: "*stream(.*)?.findFirst*"
 record_classes_by_base: ~(Model|SQLModel|Entity|Document|DeclarativeBase|declarative_base|BaseEntity)
 # Names and calls that only the operator controls
 trusted: ~(settings|getenv|environ) __*__ env config
@@ -78,6 +80,10 @@ word_tests: ~(is_?(digit|decimal|numeric|alnum|alpha|alphanumeric|identifier|int
 non_number_tests: ~isNaN
 equality_tests: ~(equals|equalsIgnoreCase|EqualFold)
 membership_tests: ~(includes|contains|containsKey|has|hasOwn|hasOwnProperty|hasattr|indexOf|str_contains|strpos)
+# Tests of one collection against another
+subset_tests: ~issubset ~isSubsetOf
+superset_tests: ~(issuperset|containsAll|isSupersetOf)
+differences: ~(difference|array_diff)
 cutters: ~(r?split|r?partition|slice|substr|substring|explode|Dir|dirname)
 positions: ~(indexOf|strpos|index|find)
 sizes: ~(len|count|size)

@@ -9,7 +9,7 @@ from msgspec import msgpack
 from repojudge.analysis.languages import grammar_of
 from repojudge.analysis.syntax.building import GraphBuilder
 from repojudge.analysis.syntax.facts import MODULE, FileFacts, Parameter
-from repojudge.analysis.syntax.graph import LOST, PARENT, Exit, Graph, Node
+from repojudge.analysis.syntax.graph import LOST, PARENT, Cause, Exit, Graph, Node
 
 _DECODER = msgpack.Decoder(Graph)
 _STATES = frozenset({"store", "after", "checked"})
@@ -33,6 +33,10 @@ class Unit:
     @cached_property
     def nodes(self) -> list[Node]:
         return self.graph.nodes
+
+    @cached_property
+    def causes(self) -> dict[int, Cause]:
+        return self.graph.causes
 
     @cached_property
     def late(self) -> dict[int, list[int]]:

@@ -24,7 +24,7 @@ class Location(NamedTuple):
 class GraphBuilder:
     def __init__(self) -> None:
         first = [Node("lost", 0, MODULE, 0), Node("constant", 0, MODULE, CONSTANT), Node("lost", 0, MODULE, LOST)]
-        self.graph = Graph(first, {}, {}, {}, {})
+        self.graph = Graph(first, {}, {}, {}, {}, {})
         self.nodes = self.graph.nodes
         self.locations: dict[int, Location] = {}
         self._literals: dict[tuple[str, bool], int] = {}

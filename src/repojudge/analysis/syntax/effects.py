@@ -1,24 +1,33 @@
 """What conditions, calls and stores do to the variables that they mention."""
 
+import re
 from collections.abc import Iterator
 
+from repojudge.analysis.syntax.causes import states_of
 from repojudge.analysis.syntax.facts import MODULE
-from repojudge.analysis.syntax.graph import ANY, CHAINED, EACH, LOST, RECEIVER, RESULT_MARK, Node
+from repojudge.analysis.syntax.graph import (
+    ANY,
+    CHAINED,
+    EACH,
+    GATHERERS,
+    LOST,
+    ORDERINGS,
+    RECEIVER,
+    Graph,
+    Node,
+    is_outcome,
+)
 from repojudge.analysis.syntax.variables import Arm, Variables
 
-GATHERERS = frozenset(
-    {
-        *("append", "extend", "insert", "add", "addAll", "put", "putAll", "push", "unshift", "update", "setdefault"),
-        *("set", "appendleft", "write", "Write", "WriteString"),
-    }
-)
 _TESTS = frozenset(
     {
         *("==", "!=", "===", "!==", "is", "is not", "in", "not in", "typeof", "found"),
-        *("!", "not", "&&", "and", "||", "or"),
+        *("!", "not", "~", "&&", "and", "||", "or"),
     }
 )
 _NODES_OF_A_CONDITION = 40
+_REMOVAL = re.compile(r"(?:del |delete |unset\()(\$?\w+)\[[$a-z]")
+_BY_REFERENCE = re.compile(r"foreach[^{\n]*&\$")
 
 
 def store(variables: Variables, line: int, holder: int, key: str, value: int, computed: int = 0) -> None:
@@ -67,29 +76,30 @@ def _key_asked_for(nodes: list[Node], call: Node) -> str:
     return key.name if key.kind == "literal" else ANY
 
 
-def assume(variables: Variables, arm: Arm, line: int, condition: int, holds: bool) -> None:
-    """Marks each variable that the condition examines, for the rest of the arm."""
-    builder = variables.builder
-    for subject in dict.fromkeys(_examined(builder.nodes, condition)):
+def assume(variables: Variables, line: int, condition: int, holds: bool, stop: int = 0) -> None:
+    """Marks each variable that the condition examines. With `stop`, it holds only if that call never returns."""
+    builder, tested = variables.builder, (condition, stop) if stop else (condition,)
+    for subject in dict.fromkeys(_examined(builder.graph, condition)):
         location = builder.locations.get(subject)
         if not location or CHAINED in location.path or not (old := variables.holding(location)):
             continue
         if location.path and builder.nodes[subject].kind == "address":
             continue  # the call may have written there since
         if location.path:
-            checked = builder.add("checked", line, variables.function, "", (subject, condition), number=int(holds))
+            checked = builder.add("checked", line, variables.function, "", (subject, *tested), number=int(holds))
             node = builder.add("store", line, variables.function, "", (old, checked), location.path, number=1)
         else:
-            node = builder.add("checked", line, variables.function, "", (old, condition), number=int(holds))
+            node = builder.add("checked", line, variables.function, "", (old, *tested), number=int(holds))
         variables.set(location.variable, node)
-    arm.tested = variables.changed_in_arm()
 
 
-def _examined(nodes: list[Node], condition: int) -> Iterator[int]:
+def _examined(graph: Graph, condition: int) -> Iterator[int]:
     """The values whose content or presence the condition depends on."""
-    pending = [condition]
+    nodes, pending = graph.nodes, [condition]
     for index in pending:
         node = nodes[nodes[index].same]
+        if graph.causes and node.kind != "parameter" and len(pending) <= _NODES_OF_A_CONDITION:
+            pending += [graph.causes[each].condition for each in states_of(nodes, index) if each in graph.causes]
         if node.kind in ("literal", "constant", "function", "class", "lost"):
             continue
         yield index
@@ -99,11 +109,13 @@ def _examined(nodes: list[Node], condition: int) -> Iterator[int]:
             node.kind == "operation" and node.name in _TESTS
         ):
             pending += node.inputs[node.kind == "call" :]
+        elif node.kind == "operation" and node.name in ORDERINGS:
+            pending += node.inputs
         elif node.kind == "operation":
             pending += [each for each in node.inputs if nodes[nodes[each].same].kind in ("call", "method", "operation")]
         elif node.kind == "member":
-            is_outcome = node.name in (ANY, EACH, "success") or node.name.startswith(RESULT_MARK)
-            pending += node.inputs[not is_outcome :]
+            tells_of_holder = node.name in (ANY, EACH, "length") or is_outcome(node.name)
+            pending += node.inputs[not tells_of_holder :]
 
 
 def assume_of_items(variables: Variables, line: int, collection: int, item: int) -> None:
@@ -111,7 +123,7 @@ def assume_of_items(variables: Variables, line: int, collection: int, item: int)
     nodes = variables.builder.nodes
     tests = []
     while (state := nodes[item]).kind in ("checked", "after"):
-        tests += [state] if state.kind == "checked" else []
+        tests += [state] if state.kind == "checked" and not state.inputs[2:] else []
         item = state.inputs[0]
     location = variables.builder.locations.get(collection)
     for test in tests if location and not location.path else ():
@@ -121,3 +133,17 @@ def assume_of_items(variables: Variables, line: int, collection: int, item: int)
                 location.variable,
                 variables.builder.add("checked", line, variables.function, "", inputs, (), test.number),
             )
+
+
+def doubt_if_cleaned(variables: Variables, line: int, collection: int, body: Arm, loop: str) -> None:
+    """A loop that replaces the items which it visits, or removes some, may have cleaned their collection."""
+    nodes, visited = variables.builder.nodes, variables.builder.locations.get(collection)
+    names = _REMOVAL.findall(loop)
+    if visited and not visited.path:
+        changes = (nodes[each] for each in states_of(nodes, body.changes.get(visited.variable, 0)))
+        stores = (each for each in changes if each.kind == "store" and each.keys == (ANY,) and not each.number)
+        if _BY_REFERENCE.match(loop) or any(each.inputs[1] > collection for each in stores):
+            names.append(visited.variable)
+    for name in dict.fromkeys(names):
+        if old := variables.current(name):
+            variables.set(name, variables.builder.add("checked", line, variables.function, "", (old, LOST)))

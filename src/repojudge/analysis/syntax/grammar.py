@@ -155,6 +155,8 @@ class Grammar:
     """Code to put a pattern such as `a.b($C)` in, where on its own it would not parse as a call."""
     exits: frozenset[str] = frozenset()
     """Callees that never return."""
+    outputs: Mapping[str, int] = field(default_factory=dict)
+    """Functions that write their result to an argument, with its position."""
     assertions: Mapping[str, bool] = field(default_factory=dict)
     """By their last name, the callees that return only if their first argument has this truth."""
     parent_names: frozenset[str] = frozenset({"super"})

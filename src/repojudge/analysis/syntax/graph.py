@@ -24,6 +24,19 @@ RESULT_MARK = "#"
 NEW, DISCARDED, INDIRECT = 1, 2, 4
 """Flags of a call: it is written with `new`; nothing uses its result; a library makes it."""
 
+FALSE = frozenset({"null", "undefined", "false", "0", ""})
+"""The literals that count as false."""
+ORDERINGS = frozenset({"<", "<=", ">", ">="})
+GATHERERS = frozenset(
+    {
+        *("append", "extend", "insert", "add", "addAll", "put", "putAll", "push", "unshift", "update", "setdefault"),
+        *("set", "appendleft", "write", "Write", "WriteString"),
+    }
+)
+"""The methods that put their arguments in their receiver."""
+FAILURES = frozenset({"error", "errors", "err"})
+_OUTCOMES = FAILURES | {"success", "ok", "valid", "isValid", "is_valid", "0", "1"}
+
 NodeKind = Literal[
     "constant",
     "lost",
@@ -45,7 +58,7 @@ NodeKind = Literal[
     "operation",  # name: an operator whose result holds no text of its operands
     "store",  # inputs: a value, what is put in it, and a computed key; keys: the path to it; number: 1 for a test
     "after",  # inputs: a value and a call that was given it; number: as which argument; keys: the path to that argument
-    "checked",  # inputs: a value and a condition on it; number: 1 if the condition held
+    "checked",  # inputs: a value, a condition on it, and any call that must not return; number: 1 if it held
 ]
 
 
@@ -71,6 +84,15 @@ class Exit(Struct, frozen=True, gc=False, array_like=True):
     """By position, the state in which it leaves each parameter that it has changed or tested."""
 
 
+class Cause(Struct, frozen=True, gc=False, array_like=True):
+    """Why a variable was changed."""
+
+    condition: int
+    holds: bool
+    makes_true: bool
+    """The change left the variable true, or not empty."""
+
+
 class Graph(Struct, frozen=True, gc=False, array_like=True):
     nodes: list[Node]
     exits: dict[int, list[Exit]]
@@ -81,3 +103,10 @@ class Graph(Struct, frozen=True, gc=False, array_like=True):
     """What the file defines or exports at its top level. A default export is `default`."""
     fields: dict[str, dict[str, int]]
     """By class, the fields that its body declares."""
+    causes: dict[int, Cause]
+    """By the node of the change."""
+
+
+def is_outcome(member: str) -> bool:
+    """Says whether this member of a call's result may tell how the call went."""
+    return member in _OUTCOMES or member.startswith(RESULT_MARK)

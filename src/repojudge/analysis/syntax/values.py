@@ -96,7 +96,7 @@ def filled_in(template: Value, arguments: Sequence[Value], in_order: bool = True
     pieces, start = [replace(template, text="")], 0
     for hole, value in zip(holes, filling, strict=True):
         pieces.append(Value("string", template.text[start : hole.start()], True))
-        if not hole[0].rstrip("}").endswith(("d", "f")):
+        if not hole[0].rstrip("}").endswith(("d", "f", "x")):
             pieces.append(value)
         start = hole.end()
     return pieces

@@ -17,6 +17,8 @@ class Arm:
     """The variables as its condition left them."""
     ends: bool = False
     """It returns, raises or jumps, so the code after the statement does not see its changes."""
+    stop: int = 0
+    """Its last call, if that may be one that never returns."""
 
 
 @dataclass(slots=True)

@@ -9,9 +9,8 @@ from repojudge.analysis.flow.project import Spot, lookup
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.symbols.model import ClassDefinition
 from repojudge.analysis.symbols.table import symbols
-from repojudge.analysis.syntax.effects import GATHERERS
 from repojudge.analysis.syntax.facts import MODULE, Assignment, FileFacts
-from repojudge.analysis.syntax.graph import RECEIVER
+from repojudge.analysis.syntax.graph import GATHERERS, RECEIVER
 
 _HEIRS_SEARCHED = 60
 _NARROWING_KEYS = frozenset({"pattern", "regex", "regexp", "choices", "validators"})

@@ -94,6 +94,8 @@ class Revision:
         _expect(self._moved_node(old.nodes[index]), new.nodes[moved])
         _expect(self.node(old.assigned[index]), new.assigned[moved])
         _expect(self._all(old.late.get(index, ())), new.late.get(moved, []))
+        cause = old.causes.get(index)
+        _expect(cause and replace(cause, condition=self.node(cause.condition)), new.causes.get(moved))
 
     def compare_function(self, index: int) -> None:
         """Compares all that a unit tells of a function."""

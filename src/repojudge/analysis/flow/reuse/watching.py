@@ -34,7 +34,7 @@ class WatchedUnit(Unit):
         self._whole = whole
         self._nodes, self._assigned = _Watched(whole.nodes), _Watched(whole.assigned)
         self.nodes, self.assigned = cast(list[Node], self._nodes), cast(list[int], self._assigned)
-        self.late = whole.late  # it is read with its node, and compared with it
+        self.late, self.causes = whole.late, whole.causes  # each is read with its node, and compared with it
         self.functions_read: set[int] = set()
 
     @property

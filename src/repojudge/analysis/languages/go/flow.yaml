@@ -13,7 +13,10 @@ context_writers:
   - {call: context.WithValue, value: [1, 2]}
   - {call: '~(c|ctx).(Set|Locals)', value: [0, 1]}
 two_results: strings.Cut *.(FormFile|BasicAuth) *path.Split
+# Iterators, whose one loop variable is an item
+sequences: strings.*Seq maps.(Keys|Values)
 word_tests: net.ParseIP
+membership_tests: slices.Index
 schema_tests: "*.Struct(Ctx)?"
 numbers: >-
   net.ParseIP *netip.Parse* *uuid.(Must)?Parse strconv.(Atoi|Itoa|Format*) time.* ~(Unix*|EncodeToString|NewString) cap
@@ -21,10 +24,11 @@ numbers: >-
 unchanged: >-
   strings.(Cut*|Trim*|Split*|Fields|Title|NewReader|Repeat) bytes.(Trim*|New*) *(json|xml|yaml*).NewDecoder (io|*ioutil).(ReadAll|LimitReader)
   *url.(Parse*|*Unescape) *path.(Clean|Abs|Dir|FromSlash|Base|Ext|Split) slices.(Clone|Sorted|Compact) *.Bytes any *sqlx.(In|Named) *.Rebind
-codecs: "*.Rebind"
-combiners: cmp.Or fmt.Sprint(f|ln)? *url.JoinPath
+  slices.Collect *Encoding.DecodeString
+codecs: "*.Rebind *Encoding.DecodeString"
+combiners: cmp.Or fmt.Sprint(f|ln)? *url.JoinPath *lo.Ternary
 reshapers: strconv.Quote *json.Marshal*
-fillers: fmt.Fprint(f|ln)? io.WriteString
+fillers: fmt.Fprint(f|ln)? io.WriteString copy
 list_makers: make
 channels: chan*
 unmarshallers: ~(Unmarshal|Decode)
@@ -34,6 +38,8 @@ trusted: context.With* os.(LookupEnv|TempDir|Getwd|Executable) flag viper */vipe
 replacers:
   - {call: '(strings|bytes).Replace(All)?', value: [0, 1, 2]}
   - {call: '*.ReplaceAll(Literal)?String(Func)?', value: [0, receiver, 1]}
+capturers:
+  - {call: '*.Find(All)?String(Submatch)?', value: [0, receiver]}
 compilers: regexp.(Must)?Compile
 pattern_tests: "*.Match(String)?"
 sql_safe: "*(squirrel|goqu*|sqlbuilder).* <map>.Sanitize *pgx*.Identifier.Sanitize *bun.(Ident|In)"

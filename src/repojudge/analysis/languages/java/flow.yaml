@@ -9,24 +9,32 @@ unchanged: >-
   String.valueOf ~(requireNonNull|trimToEmpty|name|getValue|getKey|asText|textValue|readLine|readAllBytes|toPath|toFile|toUri|toURL|normalize|collect)
   ~(InputStreamReader|BufferedReader|(Buffered|GZIP|Inflater|Data)InputStream|readTree|readValue|fromJson|getOriginalFilename|decodeBase64) ~Optional.of(Nullable)?
   ~StringUtils.(trim*|strip*|(lower|upper)Case|substring*)
+  ~(group|iterator|subList|intern|orElseThrow|nullToEmpty|convertValue|parse(Object|Array)|StringTokenizer|nextToken)
 combiners: >-
   ~(StringBuilder|StringBuffer|StringJoiner|ArrayList|HashSet|*HashMap|File|orElse*|defaultIf*|defaultString|resolve)
-  ~(Arrays.asList|(List|Set|Map|Stream|Path).of|Paths.get|Collections.*)
+  ~(Arrays.asList|(List|Set|Map|Stream|Path).of|Paths.get|Collections.*) ~requireNonNullElse
 context_readers: ~(*ServletRequest|req|request).getAttribute
 context_writers:
   - {call: '~(req|request).setAttribute', value: [0, 1]}
 sql_safe: "*CriteriaBuilder.* ~(cb|builder).create* ~DSL.(name|val|value|inline|param)"
 stored: "*.getNext(Zip|Tar)?Entry *Entry.getName"
-codecs: "*(Decoder|Base64).decode*"
+codecs: "*(Decoder|Base64).decode* *.(readValue|readTree|fromJson|convertValue)"
 builder_chains: "*.builder(.*)?"
 job_methods: run call
 strict_parsers: ~(Integer|Long).(parse*|valueOf) ~UUID.fromString
+# They compare their first argument with the others
+choice_tests: ~equalsAny*
+sifters: "*.retainAll"
 builder_steps: (build|toBuilder|with*)
 lookups: ~(getString|optString|path)
 trusted: ~(Files|File).createTemp* System.getProperty ~(Value|ConfigProperty|separator|lineSeparator) ~(env|environment).getProperty
+capital_classes: JSON URI URL
 plain_decorators: ~(Override|Transactional|Cacheable|CacheEvict|SuppressWarnings|Async|Timed|Deprecated|SneakyThrows|PreAuthorize|Autowired)
 replacers:
+  - {call: '~(StringUtils|RegExUtils).replace(All)?', value: [0, 1, 2]}
   - {call: '*.replace(All|First)?', value: [receiver, 0, 1]}
+capturers:
+  - {call: '*.matcher', value: [0, receiver]}
 replaces_once: "*.replaceFirst"
 compilers: ~Pattern.compile
 pattern_tests: "*.(matches|find)"

@@ -12,9 +12,10 @@ request_calls: (h3.)?(getQuery|readBody|getRouterParam)
 checked_requests: express-validator.matchedData
 unchanged: >-
   Object.freeze Array.from structuredClone JSON.parse URLSearchParams (qs|querystring|url).parse
-  Promise.(resolve|all) ~(flat|padStart|padEnd|toSorted|catch|plainTo*) Set Map lodash*.(pick|omit|cloneDeep|uniq|compact|castArray)
+  Promise.(resolve|all) ~(flat|padStart|padEnd|toSorted|catch|plainTo*) Set Map lodash*.(omit|cloneDeep|uniq|compact|castArray) String.raw
 static_lookups: lodash*.get
-combiners: Array.fill Object.assign URL ~path.resolve
+pickers: lodash*.pick
+combiners: Array.fill Object.assign URL ~path.resolve lodash*.(defaults*|assign|extend)
 stored: "*.getEntries"
 path_holders: params
 promises: Promise
@@ -32,9 +33,15 @@ capital_classes: JSON URL
 plain_decorators: ~(Transactional|Cacheable|override)
 replacers:
   - {call: '*.replace(All)?', value: [receiver, 0, 1]}
+capturers:
+  - {call: '*.match(All)?', value: [receiver, 0]}
+  - {call: '(/*|<*|*(regexp?|pattern|_re)).exec', value: [0, receiver]}
 replaces_once: "*.replace"
 compilers: RegExp
 pattern_tests: "*.(test|match|exec)"
+strict_numbers: Number
+# Orderings that hold of nothing but a number
+number_orderings: "[<>]=?"
 sql_keys: sql text query
 url_keys: url uri
 sql_safe: ~(sql|Prisma.sql|Prisma.join) pg-format ~(mysql2?(/promise)?|sqlstring|sequelize|pool|conn|connection).(format|escape)
@@ -53,6 +60,7 @@ derived_classes: ~((Partial|Pick|Omit|Intersection)Type|create*Dto)
 schema_libraries: zod(/*)?(.z)? joi yup valibot z ~typebox.Type
 schema_parsers: ~safeParse(Async)? (zod|joi|yup)*.(parse|validate)(Async|Sync)? ~*schema.(parse|validate)(Async|Sync)?
 wrapping_parsers: ~safeParse(Async)? joi.*.validate
+raising_parsers: "*.(parse|parseAsync|validateAsync|validateSync)"
 schema_parts: ~(object|strictObject|extend|merge|array|union|or|and|intersection|shape|keys|optional)
 open_fields: ~(string|any|unknown|record|passthrough|looseObject|catchall) express-validator.(query|body|param|check|header|cookie)
 closed_fields: >-

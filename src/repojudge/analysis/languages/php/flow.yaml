@@ -20,22 +20,26 @@ upload_paths: tmp_name *.(getRealPath|getPathname|path)
 request_streams: php://input
 strict_filters: ~FILTER_(VALIDATE_(INT|FLOAT|BOOL*|IP)|SANITIZE_NUMBER_*)
 static_lookups: ~Arr.get
+pickers: ~Arr.only
 request_calls: request filter_input Yii.app.request.(get|post|get(Query|Body)Param) this.input.(get|post|get_post|cookie)
 checked_requests: ~request.get_(param|*params)
 rule_takers: ~(validate|validateWithBag) ~Validator.make validator
 numbers: >-
   (intval|floatval|absint|number_format|strlen|mb_strlen|date|time|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|isset|empty) ~(integer|date|get(Alpha|Alnum|Digits|RealPath|Pathname))
-  sanitize_(key|title|html_class) wp_parse_id_list ~(enum|to(Date|DateTime|Time|Iso8601)String)
+  sanitize_(key|title|html_class) wp_parse_id_list ~(enum|to(Date|DateTime|Time|Iso8601)String) ~(DateTime(Immutable)?|Carbon.*)
 unchanged: >-
   (mb_)?(substr|strtolower|strtoupper) (strval|ucfirst|ucwords|lcfirst|nl2br|realpath|dirname|parse_url|pathinfo|collect|chop)
   array_(unique|filter|slice|reverse|splice) gz(decode|inflate) hex2bin html_entity_decode htmlspecialchars_decode ~(all|value|getClientOriginal(Name|Extension))
   wp_unslash stripslashes_deep
+  strtok str(i?str|rchr) utf8_(en|de)code mb_convert_encoding parse_str ~Str.(of|after*|before*|limit|squish)
 combiners: >-
   (implode|explode|preg_split|array_merge*|array_replace|sprintf|vsprintf|str_pad|str_repeat|array_fill|array_pad)
   *.implode (base|storage|public|resource|app|config)_path
 reshapers: (print_r|var_export|serialize|filter_var|array_(intersect|diff|flip|combine|column)*)
 item_takers: (reset|end|current|array_(pop|shift))
+key_takers: key array_key_(first|last)
 iterators: array_(map|filter|walk)
+function_last: array_(filter|walk)
 # They give their function the receiver and then their first argument
 conditionals: "*.when"
 fillers: array_(push|unshift)
@@ -45,8 +49,11 @@ plain_decorators: ~(Override|ReturnTypeWillChange)
 replacers:
   - {call: '(str_i?replace|preg_replace(_callback)?)', value: [2, 0, 1]}
   - {call: 'strtr', value: [0, 1, 1]}
+capturers:
+  - {call: 'preg_match(_all)?', value: [1, 0]}
 pattern_tests: preg_match
-item_first_tests: (in_array|array_key_exists|key_exists)
+item_first_tests: (in_array|array_key_exists|key_exists) array_search
+positions: array_search
 sql_safe: ~wpdb.prepare sanitize_sql_orderby
 shell_safe: escapeshellarg
 escapes_json_slashes: json_encode

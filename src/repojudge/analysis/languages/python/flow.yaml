@@ -10,17 +10,25 @@ checked_requests: flask_rest*.parse_args webargs.*.parse
 unchanged: >-
   list tuple set frozenset iter cast.* compile ~fromhex ~unhexlify (copy|typing).* ~(model_validate*|model_copy|parse_(obj|raw)|from_dict|Template|realpath|abspath|normpath|expanduser|resolve)
   ~(center|[lr]just|zfill|swapcase|expandtabs) *.(GET|POST|query_params).dict
+  ~(popleft|groups?|groupdict|asdict|(Dict)?reader|safe_load|deque)
 combiners: ~(Path|PurePath|joinpath|urljoin|ChainMap|chain|defaultdict|StringIO|getvalue)
+decoders: ~(safe_load|(Dict)?reader)
 numbers: >-
   ~(date|datetime|timedelta|fromisoformat|strptime|time|ip_address|ord|hash|id|index|ObjectId|temporary_file_path)
   ~get_param_as_(int|float|bool|uuid|date*)
 trusted: os.(sep|linesep|getcwd|getpid) sys.(executable|platform|prefix) tempfile.* current_app.config shutil.which
 route_decorators: "*.(get|post|put|patch|delete|route|api_route|websocket)"
+validating_decorators: ~(validat*|expect*|use_(kw)?args|json_?schema)
 plain_decorators: ~(staticmethod|classmethod|property|cached_property|setter|override|abstractmethod|*cache*|atomic|*contextmanager|wraps|retry|shared_task|task)
 replacers:
+  - {call: 're.split', value: [1, 0]}
   - {call: 're.subn?', value: [2, 0, 1]}
   - {call: '*.subn?', value: [1, receiver, 0]}
   - {call: '*.replace', value: [receiver, 0, 1]}
+# Calls that pick parts out of a text: the text, then the expression
+capturers:
+  - {call: 're.(match|fullmatch|search|findall|finditer)', value: [1, 0]}
+  - {call: 're.compile.(match|fullmatch|search|findall|finditer)', value: [0, receiver]}
 compilers: re.compile
 pattern_tests: "*.(match|fullmatch|search)"
 whole_matches: "*.fullmatch"
@@ -39,7 +47,10 @@ pattern_validators: ~(RegexValidator|Regexp)
 choice_validators: ~(OneOf|AnyOf)
 stored: "*.(namelist|infolist|getmembers|getnames)"
 codecs: (bytes|bytearray).fromhex
-strict_parsers: int float (uuid.)?UUID ipaddress.ip_* decimal.Decimal
+strict_parsers: int float (uuid.)?UUID ipaddress.ip_* decimal.Decimal *.(strptime|fromisoformat)
+type_tests: isinstance
+# Orderings that hold of nothing but a number
+number_orderings: "[<>]=?"
 request_state: (flask.)?g ~request ~request.state
 resolver_arguments: "*info.*"
 graphql_servers:

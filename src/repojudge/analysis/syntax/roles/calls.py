@@ -1,5 +1,6 @@
 """Calls and constructions, and what their result is known to be."""
 
+import re
 from typing import NamedTuple
 
 from ast_grep_py import SgNode
@@ -24,6 +25,7 @@ from repojudge.analysis.syntax.roles.indirect import record_handover
 from repojudge.analysis.syntax.roles.modules import load_module
 from repojudge.analysis.syntax.roles.names import look_up, member_of, node_of_name
 from repojudge.analysis.syntax.values import (
+    NAME_CHARS,
     PARTS,
     TEXTUAL,
     UNKNOWN,
@@ -44,6 +46,12 @@ ABSORBING = frozenset(
     {"append", "extend", "insert", "add", "addAll", "put", "push", "unshift", "update", "Write", "WriteString"}
 )
 DECORATOR = Site("decorator")
+SEARCHES = {"some": "in", "find": "in", "anyMatch": "in", "noneMatch": "not in"}
+COMPARES_ITEM = re.compile(
+    r"""\(\s*(?:\(?(\w+)\)?\s*[=-]>\s*(?:\1\s*===?\s*([\w.]+)|([\w.]+)\s*===?\s*\1
+      | \1\.equals\w*\(([\w.]+)\)|([\w.]+)\.equals\w*\(\1\))|([\w.]+)::equals\w*)\s*\)""",
+    re.VERBOSE,
+)
 
 
 class Callee(NamedTuple):
@@ -192,7 +200,31 @@ def read_call(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
         reader.scope.flow.join(call.line, [arm, Arm(ends=True)])
     if call.new and (body := shape.body(node)):
         read_class_body(reader, body, call.name)
-    return result_of(reader, node, call)
+    if reader.follows and call.callee in reader.grammar.outputs:
+        fill_output(reader, call, reader.grammar.outputs[call.callee])
+    result = result_of(reader, node, call)
+    return as_search(reader, shape.items(node), call, result) if reader.follows and call.name in SEARCHES else result
+
+
+def fill_output(reader: Reader, call: Call, position: int) -> None:
+    """The variable that the call writes to is followed as the call's result is."""
+    for value in call.arguments[position : position + 1]:
+        if (location := reader.graph.locations.get(value.node)) and not location.path:
+            filled = reader.graph.add("variable", call.line, call.function, location.variable, (call.node,))
+            reader.scope.flow.assign(location.variable, filled)
+
+
+def as_search(reader: Reader, arguments: SgNode | None, call: Call, result: Value) -> Value:
+    """`items.some(item => item === a)` is a test of whether `a` is among the items."""
+    comparison = arguments and call.receiver and COMPARES_ITEM.fullmatch(arguments.text()[:NAME_CHARS])
+    if not (comparison and call.receiver):
+        return result
+    root, *members = next(filter(None, comparison.groups()[1:])).split(".")
+    wanted = node_of_name(reader, root, call.line)
+    for member in members:
+        wanted = reader.graph.member(call.line, call.function, wanted, member)
+    operands = wanted, reader.graph.node_of(call.receiver)
+    return replace(result, node=reader.graph.add("operation", call.line, call.function, SEARCHES[call.name], operands))
 
 
 def read_conversion(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:

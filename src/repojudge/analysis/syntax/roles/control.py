@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from ast_grep_py import SgNode
 
-from repojudge.analysis.syntax.effects import assume_of_items
+from repojudge.analysis.syntax.effects import assume, assume_of_items, doubt_if_cleaned
 from repojudge.analysis.syntax.facts import Block, Catch, Comment, Region, Statement, Value
 from repojudge.analysis.syntax.grammar import Shape, children, text_of
 from repojudge.analysis.syntax.graph import ANY, CONSTANT, KEY, RESULT_MARK
@@ -20,6 +20,7 @@ from repojudge.analysis.syntax.variables import Arm
 
 RETURNED = Site("returned")
 NESTED_ALTERNATIVES = 40
+SHORT_LOOP_CHARS = 1_000
 LITERAL_PATTERN = re.compile(r"""(?:(?:"[^"]*"|'[^']*'|\d+|\w+\.\w+|None)[\s|]*)+""")
 
 
@@ -139,6 +140,9 @@ def read_branch(reader: Reader, node: SgNode, shape: Shape, site: Site, later: S
     with assuming(reader, line, condition, holds=False) as otherwise:
         read_alternatives(reader, alternatives or later)
     scope.flow.join(line, [taken, otherwise])
+    for arm in (taken, otherwise) if condition.node and not (taken.ends or otherwise.ends) else ():
+        if arm.stop:
+            assume(scope.flow, line, condition.node, holds=arm is otherwise, stop=arm.stop)
     return UNKNOWN
 
 
@@ -174,6 +178,8 @@ def read_loop(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     if left and subject and subject.node and not target.left_early:
         for name in (left, *children(left)):
             assume_of_items(scope.flow, line, subject.node, arm.changes.get(name.text(), 0))
+    if left and subject and subject.node:
+        doubt_if_cleaned(scope.flow, line, subject.node, arm, node.text()[:SHORT_LOOP_CHARS])
     with scope.flow.arm() as otherwise:
         reader.read(node.field("alternative"))
     scope.flow.join(line, [Arm(), otherwise])

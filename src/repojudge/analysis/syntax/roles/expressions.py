@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ast_grep_py import SgNode
 from msgspec.structs import replace
 
+from repojudge.analysis.syntax.causes import note_causes, possible_stops
 from repojudge.analysis.syntax.effects import assume
 from repojudge.analysis.syntax.facts import Block, Entry, Text, Value
 from repojudge.analysis.syntax.grammar import Shape, children, text_of
@@ -82,10 +83,24 @@ def read_binary(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
     while left and left.kind() == kind and text_of(left.field("operator")) == operator:
         operands.append(shape.right(left))
         left = shape.left(left)
-    values = [reader.read(operand) for operand in (left, *reversed(operands))]
+    if site is STATEMENT and operator in SHORT_CIRCUITS - {"??"} and len(operands) == 1:
+        values = read_guarded(reader, left, operator, operands[0])
+    else:
+        values = [reader.read(operand) for operand in (left, *reversed(operands))]
     if operator in SHORT_CIRCUITS:
         reader.scope.complexity += len(operands)
     return follow_operator(reader, node, operator, values, operated(operator, values, reader.grammar.concatenation))
+
+
+def read_guarded(reader: Reader, test: SgNode | None, operator: str, action: SgNode | None) -> list[Value]:
+    """A statement such as `allowed(a) && run(a)` or `allowed($a) or die()` is a branch."""
+    condition, runs_if, line = reader.read(test), operator in ("&&", "and"), lines(test)[0] if test else 0
+    with assuming(reader, line, condition, runs_if) as taken:
+        result = reader.read(action, STATEMENT if operator == "or" else ANYWHERE)
+    with assuming(reader, line, condition, not runs_if) as skipped:
+        pass
+    reader.scope.flow.join(line, [taken, skipped])
+    return [condition, result]
 
 
 def follow_operator(reader: Reader, node: SgNode, operator: str, operands: list[Value], value: Value) -> Value:
@@ -126,6 +141,7 @@ def read_choice(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value
         for side in sides:
             with assuming(reader, line, tested, holds=not choices) as arm:
                 choices.append(reader.read(side, site))
+                reader.scope.flow.ended |= reader.shape(side).role == "raise"
             arms.append(arm)
     reader.scope.flow.join(line, arms)
     return reader.as_node(either(*choices), "either", node, "", choices)
@@ -137,8 +153,13 @@ def assuming(reader: Reader, line: int, condition: Value, holds: bool) -> Iterat
     flow = reader.scope.flow
     with flow.arm() as arm:
         if condition.node:
-            assume(flow, arm, line, condition.node, holds)
+            assume(flow, line, condition.node, holds)
+            arm.tested = flow.changed_in_arm()
+        first_node = len(reader.graph.nodes)
         yield arm
+        arm.stop = next(possible_stops(flow, first_node), 0)
+    if condition.node:
+        note_causes(flow, arm, condition.node, holds)
 
 
 def read_inner(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
@@ -241,10 +262,10 @@ def read_sequence(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Val
 
 def read_comprehension(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     body = shape.body(node)
-    with reader.scope.flow.arm() as arm:  # its variables are its own
+    with reader.scope.flow.arm():  # its variables are its own
         for clause in (child for child in node.named_children() if child != body):
             if (test := reader.read(clause)).node:
-                assume(reader.scope.flow, arm, lines(clause)[0], test.node, holds=True)
+                assume(reader.scope.flow, lines(clause)[0], test.node, holds=True)
         with reader.scope.region("loop"):
             item = reader.read(body)
     value, made = Value("list", "for", item.constant, names_of([item]), (item,)), reader.graph.nodes[item.node]

@@ -1,0 +1,61 @@
+"""Ties a flag, or a list of errors, to the condition under which it was set. To test it is then to test that."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from repojudge.analysis.syntax.graph import DISCARDED, FALSE, GATHERERS, NEW, RECEIVER, Cause, Node
+from repojudge.analysis.syntax.variables import Arm, Variables
+
+_STATES = 40
+_MAKES_AN_ERROR = re.compile(r"append|New|Errorf|Join|\w*Error")
+_MAY_STOP = re.compile(
+    r"fail|abort|raise|throw|reject|err|die|exit|bad|invalid|deny|halt|stop|forbid|not_?found|bail|panic|fatal|redirect",
+    re.IGNORECASE,
+)
+
+
+def note_causes(variables: Variables, arm: Arm, condition: int, holds: bool) -> None:
+    """Records why the arm left each variable certainly true or certainly false."""
+    nodes = variables.builder.nodes
+    for index in arm.changes.values():
+        if (outcome := _truth_after(nodes, nodes[index])) is not None:
+            variables.builder.graph.causes.setdefault(index, Cause(condition, holds, outcome))
+
+
+def _truth_after(nodes: list[Node], change: Node) -> bool | None:
+    if change.kind == "store":
+        return True if not change.number and len(change.keys) == 1 else None
+    if change.kind == "after":
+        is_added_to = change.number == RECEIVER and not change.keys and _last_name(nodes[change.inputs[1]]) in GATHERERS
+        return True if is_added_to else None
+    if change.kind != "variable":
+        return None
+    value = nodes[change.inputs[0]]
+    if value.kind == "literal":
+        return value.name not in FALSE
+    is_error = value.kind in ("call", "method") and (value.number & NEW or _MAKES_AN_ERROR.fullmatch(_last_name(value)))
+    return True if is_error or value.kind == "text" else None
+
+
+def _last_name(call: Node) -> str:
+    return call.name.rpartition(".")[2]
+
+
+def states_of(nodes: Sequence[Node], index: int) -> list[int]:
+    """Returns a variable's node, and the earlier states that it may still show."""
+    found = [index]
+    for each in found:
+        node = nodes[each]
+        earlier = node.inputs if node.kind == "either" else node.inputs[:1]
+        if node.kind in ("either", "variable", "after", "store", "checked") and len(found) < _STATES:
+            found += [state for state in earlier if state not in found]
+    return found
+
+
+def possible_stops(variables: Variables, first_node: int) -> Iterator[int]:
+    """Yields the last call since that node, if it is named like a function that never returns."""
+    nodes = variables.builder.nodes
+    for index in range(len(nodes) - 1, max(first_node, len(nodes) - _STATES) - 1, -1):
+        if (node := nodes[index]).kind in ("call", "method"):
+            yield from [index] if node.number & DISCARDED and _MAY_STOP.search(_last_name(node)) else ()
+            return

@@ -1,0 +1,505 @@
+# test_idioms.py says how these are read.
+
+python:
+  unsafe:
+    - |
+      «re.split(",", x)[0]»
+    - |
+      m = re.match(r"(.*):(.*)", x)
+      «m.group(1)»
+    - |
+      «re.findall(r"[^,]+", x)[0]»
+    - |
+      «", ".join(filter(None, xs))»
+    - |
+      parts = collections.deque()
+      parts.append(x)
+      «parts.popleft()»
+    - |
+      @dataclasses.dataclass
+      class P:
+          a: str = "id"
+      ---
+      «dataclasses.asdict(P(x))["a"]»
+    - |
+      import csv, io
+      for row in csv.DictReader(io.StringIO(request.data.decode())):
+          «row["a"]»
+    - |
+      import yaml
+      «yaml.safe_load(request.data)["a"]»
+    - |
+      errors = []
+      if x not in ("a", "b"):
+          errors.append("bad")
+      if errors:
+          print(errors)
+      «x»
+    - |
+      errors = []
+      if not x:
+          errors.append("bad")
+      if errors:
+          abort(400)
+      «x»
+    - |
+      errors = []
+      if x not in ("a", "b"):
+          errors.append("bad")
+      if errors:
+          «x»
+    - |
+      known = False
+      if x in ("a", "b"):
+          known = True
+      if known:
+          return "a"
+      «x»
+  safe:
+    - |
+      «"".join(filter(str.isalnum, x))»
+    - |
+      m = re.fullmatch(r"(\w+) (asc|desc)", x)
+      if m:
+          «m.group(1)»
+    - |
+      m = re.search(r"\d+", x)
+      «m.group(0)»
+    - |
+      «",".join(re.findall(r"\d+", x))»
+    - |
+      if not set(xs) <= {"a", "b"}:
+          abort(400)
+      «",".join(xs)»
+    - |
+      if set(xs) - {"a", "b"}:
+          abort(400)
+      «",".join(xs)»
+    - |
+      if not set(xs).issubset({"a", "b"}):
+          abort(400)
+      «",".join(xs)»
+    - |
+      if not isinstance(d["n"], int):
+          abort(400)
+      «str(d["n"])»
+    - |
+      «x.encode().hex()»
+    - |
+      errors = []
+      if x not in ("a", "b"):
+          errors.append("bad")
+      if errors:
+          abort(400)
+      «x»
+    - |
+      errors = {}
+      if x not in ("a", "b"):
+          errors["x"] = "bad"
+      if len(errors) > 0:
+          return errors
+      «x»
+    - |
+      error = None
+      if not x:
+          error = "need"
+      elif x not in ("a", "b"):
+          error = "bad"
+      if error is None:
+          «x»
+    - |
+      ok = True
+      for c in xs:
+          if c not in ("a", "b"):
+              ok = False
+              break
+      if not ok:
+          abort(400)
+      «",".join(xs)»
+    - |
+      def problems(d):
+          found = []
+          if d["s"] not in ("a", "b"):
+              found.append("bad")
+          return found
+      ---
+      if problems(d):
+          abort(400)
+      «d["s"]»
+    - |
+      def check(s):
+          if s not in ("a", "b"):
+              return False, "bad"
+          return True, None
+      ---
+      ok, why = check(x)
+      if not ok:
+          return why
+      «x»
+    - |
+      try:
+          datetime.datetime.strptime(x, "%Y")
+      except ValueError:
+          abort(400)
+      «x»
+    - |
+      class S(enum.Enum):
+          A = "a"
+      ---
+      try:
+          S(x)
+      except ValueError:
+          abort(400)
+      «x»
+    - |
+      C = {"a": 1}
+      ---
+      if C.get(x) is None:
+          abort(400)
+      «x»
+    - |
+      for k in d:
+          if k not in ("a", "b"):
+              abort(400)
+      «",".join(d.keys())»
+    - |
+      def fail(m):
+          raise ValueError(m)
+      ---
+      if x not in ("a", "b"):
+          fail("bad")
+      «x»
+
+javascript:
+  unsafe:
+    - |
+      const m = x.match(/(.*):(.*)/);
+      «m[1]»
+    - |
+      const m = /(?<f>.*):/.exec(x);
+      «m.groups.f»
+    - |
+      «_.defaults(d, {sort: "id"}).sort»
+    - |
+      const errors = [];
+      if (!["a"].includes(x)) errors.push("bad");
+      if (errors.length) res.status(400).json(errors);
+      «x»
+    - |
+      const fail = (m) => { console.log(m); };
+      ---
+      if (!["a"].includes(x)) fail("bad");
+      «x»
+    - |
+      const S = z.object({ s: z.string() });
+      ---
+      S.parse(d);
+      «d.s»
+    - |
+      const S = z.object({ s: z.enum(["a"]) });
+      ---
+      const r = S.safeParse(d);
+      if (!r.success) { «d.s» }
+    - |
+      xs.forEach((k) => { if (!["a"].includes(k)) return; });
+      «xs.join(",")»
+    - |
+      function check(s) { if (!s) return { valid: false }; return { valid: true }; }
+      ---
+      if (!check(x).valid) return;
+      «x»
+    - |
+      let ok = true;
+      if (["a"].includes(x)) ok = true;
+      if (!ok) return;
+      «x»
+    - |
+      if (x.length > 0) { «x» }
+    - |
+      if (x < 1) return;
+      «x»
+  safe:
+    - |
+      const m = x.match(/^(\w+):(asc|desc)$/); if (!m) return;
+      «m[1]»
+    - |
+      «x.match(/\d+/)[0]»
+    - |
+      «Object.keys(_.pick(d, ["a", "b"])).join(",")»
+    - |
+      «_.clamp(x, 1, 10)»
+    - |
+      if (["a", "b"].indexOf(x) < 0) return;
+      «x»
+    - |
+      «Buffer.from(x).toString("hex")»
+    - |
+      const errors = [];
+      if (!["a"].includes(x)) errors.push("bad");
+      if (errors.length) return res.status(400).json(errors);
+      «x»
+    - |
+      const errors = {}
+      if (!["a"].includes(x)) errors.x = "bad";
+      if (Object.keys(errors).length > 0) return;
+      «x»
+    - |
+      function check(b) { const errors = []; if (!["a"].includes(b.s)) errors.push("bad"); return errors; }
+      ---
+      const e = check(d);
+      if (e.length !== 0) return;
+      «d.s»
+    - |
+      function check(s) { if (!["a"].includes(s)) return { valid: false, why: "bad" }; return { valid: true }; }
+      ---
+      const r = check(x);
+      if (!r.valid) return;
+      «x»
+    - |
+      function check(s) { const errors = []; if (!["a"].includes(s)) errors.push("bad"); return { errors, isValid: errors.length === 0 }; }
+      ---
+      const { isValid } = check(x);
+      if (!isValid) return;
+      «x»
+    - |
+      ["a"].includes(x) && knex.raw("SELECT * FROM t ORDER BY " + x);
+    - |
+      const fail = (m) => { throw new Error(m); };
+      ---
+      if (!["a"].includes(x)) fail("bad");
+      «x»
+    - |
+      if (!z.enum(["a"]).safeParse(x).success) return;
+      «x»
+    - |
+      const S = z.object({ s: z.enum(["a"]) });
+      ---
+      S.parse(d);
+      «d.s»
+    - |
+      const S = z.object({ s: z.enum(["a"]) });
+      ---
+      const r = S.safeParse(d);
+      if (!r.success) return;
+      «d.s»
+    - |
+      if (Number.isNaN(Number(x))) return;
+      «x»
+    - |
+      if (!["a"].some((c) => c === x)) return;
+      «x»
+    - |
+      if (!["a"].find((c) => c === x)) return;
+      «x»
+    - |
+      if (!~["a"].indexOf(x)) return;
+      «x»
+    - |
+      if (["a"].indexOf(x) > -1) { «x» }
+    - |
+      xs.forEach((k) => { if (!["a"].includes(k)) throw new Error("bad"); });
+      «xs.join(",")»
+    - |
+      const bad = xs.filter((k) => !["a"].includes(k));
+      if (bad.length) return;
+      «xs.join(",")»
+    - |
+      if (!["a"].includes(x)) ctx.throw(400);
+      «x»
+
+go:
+  unsafe:
+    - |
+      for s := range strings.SplitSeq(x, ",") { «s» }
+    - |
+      raw, _ := base64.StdEncoding.DecodeString(x)
+      «string(raw)»
+    - |
+      «lo.Ternary(x != "", x, "id")»
+    - |
+      «strings.Join(slices.Collect(maps.Keys(d)), ",")»
+    - |
+      out := make([]string, len(xs))
+      copy(out, xs)
+      «out[0]»
+    - |
+      «regexp.MustCompile(`(.*):`).FindStringSubmatch(x)[1]»
+    - |
+      type O struct{ ID string }
+      ---
+      var o O
+      json.NewDecoder(r.Body).Decode(&o)
+      «o.ID»
+    - |
+      var err error
+      if x != "a" { err = errors.New("bad") }
+      fmt.Println(err)
+      «x»
+  safe:
+    - |
+      ok := false
+      for _, c := range []string{"a", "b"} { if c == x { ok = true } }
+      if !ok { return }
+      «x»
+    - |
+      «fmt.Sprintf("%x", x)»
+    - |
+      var errs []string
+      if x != "a" { errs = append(errs, "bad") }
+      if len(errs) > 0 { return }
+      «x»
+    - |
+      var err error
+      if x != "a" { err = errors.New("bad") }
+      if err != nil { return }
+      «x»
+    - |
+      func has(l []string, s string) bool { for _, c := range l { if c == s { return true } }; return false }
+      ---
+      if !has([]string{"a"}, x) { return }
+      «x»
+    - |
+      if slices.Index([]string{"a"}, x) < 0 { return }
+      «x»
+    - |
+      type F struct{ S string; Safe []string }
+      func (f F) col() string { for _, c := range f.Safe { if f.S == c { return f.S } }; panic("bad") }
+      ---
+      f := F{S: x, Safe: []string{"a"}}
+      «f.col()»
+
+java:
+  unsafe:
+    - |
+      «xs.stream().findFirst().orElseThrow()»
+    - |
+      Iterator<String> it = xs.iterator(); while (it.hasNext()) { «it.next()» }
+    - |
+      «Objects.requireNonNullElse(x, "id")»
+    - |
+      «StringUtils.replace(x, "-", "_")»
+    - |
+      «new StringTokenizer(x, ",").nextToken()»
+    - |
+      «xs.subList(0, 1).get(0)»
+    - |
+      «x.intern()»
+    - |
+      «new ObjectMapper().readValue(x, Map.class).get("s")»
+    - |
+      «JSON.parseObject(x).getString("s")»
+    - |
+      List<String> errors = new ArrayList<>();
+      if (x.isBlank()) errors.add("bad");
+      if (!errors.isEmpty()) return;
+      «x»
+  safe:
+    - |
+      if (!StringUtils.equalsAny(x, "a", "b")) return;
+      «x»
+    - |
+      if (!Set.of("a").containsAll(xs)) return;
+      «String.join(",", xs)»
+    - |
+      xs.retainAll(Set.of("a"));
+      «String.join(",", xs)»
+    - |
+      if (Stream.of("a", "b").noneMatch(x::equals)) return;
+      «x»
+    - |
+      List<String> errors = new ArrayList<>();
+      if (!Set.of("a").contains(x)) errors.add("bad");
+      if (!errors.isEmpty()) throw new RuntimeException();
+      «x»
+    - |
+      boolean ok = false;
+      for (String c : List.of("a")) { if (c.equals(x)) { ok = true; break; } }
+      if (!ok) return;
+      «x»
+    - |
+      if (List.of("a").stream().noneMatch(c -> c.equals(x))) return;
+      «x»
+    - |
+      enum S { A }
+      ---
+      S.valueOf(x);
+      «x»
+
+php:
+  unsafe:
+    - |
+      preg_match('/(.*):/', $x, $m);
+      «$m[1]»
+    - |
+      parse_str($x, $o);
+      «$o['s']»
+    - |
+      «strtok($x, ':')»
+    - |
+      «strstr($x, ':', true)»
+    - |
+      «utf8_encode($x)»
+    - |
+      «mb_convert_encoding($x, 'UTF-8')»
+    - |
+      «array_key_first($d)»
+    - |
+      «key($d)»
+    - |
+      $o = $d + ['sort' => 'id'];
+      «$o['sort']»
+    - |
+      «Str::of($x)->trim()->toString()»
+    - |
+      «Str::after($x, '-')»
+    - |
+      «Arr::only($d, ['s'])['s']»
+    - |
+      «collect($xs)->filter()->unique()->values()->join(',')»
+    - |
+      if ($x > 0) { «$x» }
+    - |
+      in_array($x, ['a']) or error_log('odd');
+      «$x»
+  safe:
+    - |
+      in_array($x, ['a']) or die();
+      «$x»
+    - |
+      «implode(',', array_filter($xs, 'is_numeric'))»
+    - |
+      «implode(',', array_filter($xs, 'ctype_digit'))»
+    - |
+      if (array_diff($xs, ['a', 'b'])) { return; }
+      «implode(',', $xs)»
+    - |
+      «(new DateTime($x))->format('Y-m-d')»
+    - |
+      «Carbon::parse($x)->format('Y-m-d')»
+    - |
+      «implode(',', array_keys(Arr::only($d, ['a'])))»
+    - |
+      $errors = [];
+      if (!in_array($x, ['a'])) { $errors[] = 'bad'; }
+      if (!empty($errors)) { return; }
+      «$x»
+    - |
+      $errors = [];
+      if (!in_array($x, ['a'])) { $errors[] = 'bad'; }
+      if (count($errors) === 0) { «$x» }
+    - |
+      $err = '';
+      if (!ctype_digit($x)) { $err .= 'bad'; }
+      if ($err == '') { «$x» }
+    - |
+      if (array_search($x, ['a']) === false) { return; }
+      «$x»
+    - |
+      if (!in_array($x, ['a'])) { wp_die('bad'); }
+      «$x»
+    - |
+      if (!in_array($x, ['a'])) { wp_send_json_error('bad'); }
+      «$x»
+    - |
+      $y = in_array($x, ['a']) ? $x : throw new Exception();
+      «$x»
