@@ -70,8 +70,15 @@ def _commands(analysis: Analysis) -> Reached:
             for origin in flow.origins(site.file, value, shell, ["0"])
             if origin.sort == "request"
         ]
-        found = list(reaches(flow, commands))
+        found = list(map(_doubted_without_a_shell, reaches(flow, commands)))
     return judged([*found, *chosen])
+
+
+def _doubted_without_a_shell(reach: Reach) -> Reach:
+    """Where a variable says whether to use a shell, only a built command line shows that one is used."""
+    is_optional = any(not flag.constant for flag in reach.sink.site.arguments.at("shell"))
+    has_words = reach.origin.join and " " in reach.origin.join.template
+    return reach._replace(sink=reach.sink._replace(is_certain=False)) if is_optional and not has_words else reach
 
 
 @once

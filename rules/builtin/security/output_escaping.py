@@ -30,7 +30,7 @@ from repojudge.rules.probe import Observation, ProbeContext, probe
 
 _MARKUP = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s+[\w-]+=|\s*/?>)", re.IGNORECASE)
 _OTHER_TYPE = re.compile(r"(?:text|application)[/_](?!html)|\A(?:te?xt|json)\Z", re.IGNORECASE)
-_CONTENT_TYPE = re.compile(r"(?:text|application|image)/[\w.+-]+(?:;|\Z)")
+_CONTENT_TYPE = re.compile(r"(?i:content-type: *)?(?:text|application|image)/[\w.+-]+(?:;|\Z)")
 _WORD = re.compile(r"[^\W\d]")
 _MARKUP_NAME = re.compile(r"html|content|markup", re.IGNORECASE)
 _HTML = Destination("html")
@@ -74,7 +74,7 @@ def _reached(analysis: Analysis) -> Reached:
         found = list(reaches(flow, _writes(analysis)))
         sent = list(reaches(flow, (sink for sink in _responses(analysis) if id(sink.site.call) not in written)))
     for reach in sent:
-        if _holds_markup(reach) or (_is_in_a_message(reach) and _is_a_page(analysis, reach.sink.site)):
+        if _holds_markup(reach) or (_is_plain_text(reach) and _is_a_page(analysis, reach.sink.site)):
             found.append(reach)
         elif reach.is_proven and reach.sink.site.call and not _is_whole_body(reach):  # most responses are not HTML
             found.append(reach._replace(sink=reach.sink._replace(is_certain=False)))
@@ -140,7 +140,7 @@ def _sets_another_type(site: Site) -> bool:
     if any(part.kind == "string" and _OTHER_TYPE.search(part.text) for part in given):
         return True
     function = site.function
-    texts = between(site.file.texts, function.line, function.end_line) if function else ()
+    texts = between(site.file.texts, function.line, function.end_line) if function else site.earlier(site.file.texts)
     types = [each.text for each in texts if _CONTENT_TYPE.match(each.text)]
     return bool(types) and not any("html" in text or "svg" in text for text in types) and not _shows_markup(site)
 
@@ -150,18 +150,32 @@ def _shows_markup(site: Site) -> bool:
 
 
 def _is_a_page(analysis: Analysis, site: Site) -> bool:
-    """Says whether the framework sends this text as HTML, and nothing in its file could say otherwise."""
+    """Says whether the framework sends this text as HTML, and nothing near it could say otherwise."""
     if any(_CONTENT_TYPE.match(each.text) and "html" not in each.text for each in site.file.texts):
+        return False
+    if site.scope in (scopes := _scopes_of_other_types(analysis)) or None in scopes:
         return False
     if site.call:
         has_options = len(site.call.arguments) > 1 + ("status" in site.call.keys)
-        return site.listed("html_by_default", site.name) and not has_options
+        return site.listed("echoes", site.name) or (site.listed("html_by_default", site.name) and not has_options)
     return site.file.path in production_code(analysis).paths("returns_html")
 
 
-def _is_in_a_message(reach: Reach) -> bool:
-    """Says whether a request's value is joined to words, so that it is text and not an object that becomes JSON."""
-    return reach.is_proven and any(_WORD.search(hop.template) for hop in reach.origin.trace if hop.node)
+@once
+def _scopes_of_other_types(analysis: Analysis) -> set[tuple[str, int] | None]:
+    """Returns the functions that set another type of content. None is a file's top level, which any may include."""
+    return {site.scope if site.function else None for site in production_code(analysis).find("type_setters")}
+
+
+def _is_plain_text(reach: Reach) -> bool:
+    """Says whether a request's value is sent as it is or among words, and not in an object that becomes JSON."""
+    site = reach.sink.site
+    if not reach.is_proven or not all(value.constant or value.kind in ("built", "name") for value in site.values):
+        return False
+    if any(value.kind == "built" and _WORD.search(value.text) for value in site.values):
+        return True
+    is_own = all(hop.unit.file.enclosing(hop.line) is site.function for hop in reach.origin.trace)
+    return is_own and site.listed("echoes", site.name)
 
 
 def _holds_markup(reach: Reach) -> bool:
@@ -171,7 +185,8 @@ def _holds_markup(reach: Reach) -> bool:
 
 def _is_whole_body(reach: Reach) -> bool:
     """An object that is sent back becomes JSON."""
-    if reach.sink.site.listed("object_responses", reach.sink.site.name):
+    site = reach.sink.site
+    if site.listed("object_responses", site.name) or any(site.listed("serialisers", each.text) for each in site.values):
         return True
     return not reach.origin.join and [step.name for step in reach.origin.path] in (["body"], ["query"], ["params"])
 

@@ -27,7 +27,7 @@ _STATEMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CLAUSE = re.compile(r"\b(?:SELECT|WHERE|ORDER BY|GROUP BY|VALUES|LIMIT|PRAGMA|CALL)\b")
-_CONDITION = re.compile(r"\b(?:I?LIKE|AND|OR|IN \() ?'?%?\{\}|\A\(?\w+\.\w+ ?= ?'?\{\}")
+_CONDITION = re.compile(r"\b(?:I?LIKE|AND|OR|IN \() ?'?%?\{\}|\A\(?\w+\.\w+(?: = ?'?|= ?')\{\}")
 # Licence expressions and search queries are joined by these words too.
 _ONLY_JOINED = re.compile(r"(?:\{\}|\s|AND|OR)*+")
 _SQL_PARAMETER = re.compile(r"(?:raw_?)?sql\w*|\w+(?:_sql|Sql)")

@@ -179,7 +179,7 @@ def _escaped(query: Query, names: list[str], escaping: str) -> Followed:
     subject = query.node.inputs[1:2] or query.node.inputs[:1]
     if query.to.kind != "html":
         found = yield from query.about_all(subject, ())
-        is_for_sql = query.to.kind != "sql" and query.listed("sql_safe", *names)
+        is_for_sql = escaping == "html" and query.to.kind != "sql" and query.listed("sql_safe", *names)
         is_useless = is_for_sql or (query.listed("only_for_html", *names) and not query.to.is_quoted)
         return found if is_useless else doubted(found, f"it passes through `{names[0].rpartition('.')[2]}`")
     flags = (

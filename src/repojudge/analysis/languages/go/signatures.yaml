@@ -22,6 +22,8 @@ sql:
     somewhere: gorm
 preparers: "*.(Prepare*|Stmt*)"
 prepared_statements: "*(stmt*|statement|Prepare*).(Must)?(Exec|Query|Select|Get)*"
+shell:
+  - call: '*ssh.*Session.(Run|Start|Output|CombinedOutput)'
 programs:
   - call: ~(os/)?exec.Command syscall.Exec os.StartProcess
     value: [all]

@@ -1,5 +1,5 @@
 sql:
-  - call: ~(*jdbc*|*Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)?Query|prepareCall)
+  - call: ~(*jdbc|*jdbc*(Template|Operations)*|(create|prepare|Prepared|Callable)?Statement|stmt).(query*|update|execute*|addBatch) ~(create(Native|SQL)?Query|prepareCall)
   - call: ~DSL.(condition|field|table|sql|query|resultQuery) ~JpaSort.unsafe ~Restrictions.sqlRestriction
   - call: ~(list|find|count|delete|update|stream)
     when: {0: '.*(?:[\w.] ?[=<>]| like | in |order by ).*\{\}.*'}
@@ -22,7 +22,12 @@ programs:
   - call: ~ProcessBuilder(.command)? ~(Runtime(.getRuntime)?|rt).exec ~(pb|builder|processBuilder).command
     value: [all]
 code:
-  - call: ~(*engine|getEngineBy*).eval ~GroovyShell.(evaluate|parse) *.parseExpression ~(MVEL.eval|Ognl.getValue) ~Eval.me
+  - call: ~((*script|js)?engine|getEngineBy*).eval ~GroovyShell.(evaluate|parse) ~(MVEL.eval|Ognl.getValue) ~Eval.me
+  - call: ~(*ExpressionParser|spel*).parseExpression ~Initial(Dir)?Context.lookup
+  - call: '*.parseExpression'
+    beside: spring_expressions
+spring_expressions:
+  - imports: org.springframework.expression*
 loaders:
   - call: ~(ObjectInputStream|XMLDecoder) ~SerializationUtils.deserialize *.fromXML
   - call: '*.(enableDefaultTyping|activateDefaultTyping)'

@@ -44,7 +44,9 @@ strict_numbers: Number
 number_orderings: "[<>]=?"
 sql_keys: sql text query
 url_keys: url uri
-sql_safe: ~(sql|Prisma.sql|Prisma.join) pg-format ~(mysql2?(/promise)?|sqlstring|sequelize|pool|conn|connection).(format|escape)
+sql_safe: >-
+  ~(sql|Prisma.sql|Prisma.join) pg-format ~(mysql2?(/promise)?|sqlstring|sequelize|pool|conn|connection).(format|escape)
+  sql-template-strings ~sql.(unsafe|type|fragment|identifier|join) ~pgp.(as|helpers).*
 shell_safe: ~(shell-quote.quote|shellescape|shell-escape|shellQuote)
 escapes_html: escape-html (he|entities).(encode*|escape*) ~(renderToString|renderToStaticMarkup)
 escapes_sanitised: xss sanitize-html (hono/html|lit|lit-html).html

@@ -11,7 +11,7 @@ sql:
 sql_tags: "~(sql|[$](query|execute)Raw|gql|graphql)"
 shell:
   - call: ~(child_process|shelljs).(exec|execSync) ~execa.(execa)?command(Sync)? (exec|execSync|execAsync|execPromise)
-  - call: ~child_process.(spawn|execFile)(Sync)?
+  - call: ~child_process.(spawn|execFile)(Sync)? ~execa(Sync)?
     when: {shell: '(?!false).*'}
     value: [0, 1]
 programs:
@@ -19,7 +19,8 @@ programs:
     value: [all]
 code:
   - call: (window.|globalThis.)?eval ~vm.(runIn*|Script|compileFunction) ~(ejs|pug).(render|compile) ~handlebars.compile ~nunjucks.renderString
-  - call: (window.)?set(Timeout|Interval)
+  - call: lodash*.template vm2.*.run
+  - call: (window.)?set(Timeout|Interval) ~page.evaluate
     when: {0: '.*\{\}.*'}
   - call: (?-i:Function)
     value: [all]
@@ -139,6 +140,9 @@ responses:
     when: {Content-Type: 'text/html.*'}
   - call: (Next)?Response
     when: {content-type: 'text/html.*'}
+type_setters:
+  - call: ~(res|response).(type|contentType|attachment)
+    unless: {0: '.*html.*'}
 object_responses: reply(.(code|status))?.send
 html_by_default: ~(res|response)(.status)?.send
 escaping_off:

@@ -54,7 +54,7 @@ capturers:
 pattern_tests: preg_match
 item_first_tests: (in_array|array_key_exists|key_exists) array_search
 positions: array_search
-sql_safe: ~wpdb.prepare sanitize_sql_orderby
+sql_safe: ~wpdb.prepare sanitize_sql_orderby *.(create(Named|Positional)Parameter|expr.literal)
 shell_safe: escapeshellarg
 escapes_json_slashes: json_encode
 escapes_url: (route|url|asset)

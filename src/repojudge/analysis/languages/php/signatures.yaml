@@ -4,6 +4,8 @@ sql:
     unless: {1: '.*'}
   - call: mysqli_(query|multi_query|real_query|prepare) pg_query sqlsrv_query oci_parse
     value: [1]
+prepared_statements: ~(stmt|statement|prepare).execute*
+preparers: "*.prepare"
 shell: exec shell_exec system passthru popen proc_open ~Process.(fromShellCommandline|run|start)
 shell_unless_list: proc_open ~Process.(run|start)
 programs: proc_open ~Process(.(run|start))?
@@ -98,6 +100,9 @@ weak_random: rand mt_rand uniqid lcg_value str_shuffle array_rand
 responses:
   - call: echo print printf die exit ~response ~Response *.getBody.write
     value: [all]
+type_setters:
+  - call: header
+    when: {0: 'content-type:(?!.*html).*'}
 object_responses: "*.getBody.write"
 html_by_default: response
 echoes:

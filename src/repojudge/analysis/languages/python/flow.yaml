@@ -35,10 +35,10 @@ whole_matches: "*.fullmatch"
 start_matches: "*.match"
 sql_safe: >-
   *.(filter|options|distinct|i?like|any|has|in_|contains|outerjoin|subquery)
-  (sqlalchemy|pypika|peewee).* sqlmodel.(?!SQLModel)* psycopg*.sql.*
+  (sqlalchemy|pypika|peewee).* sqlmodel.(?!SQLModel)* psycopg*.sql.* *.mogrify *.(insert|update)(.*)?.values
 # A response is judged where it is made
 escapes_sanitised: ~(*Response|HttpResponse*|make_response) sanic.html
-shell_safe: (shlex|pipes).(quote|join)
+shell_safe: (shlex|pipes).(quote|join) urllib.parse.quote(_plus)? ~secure_filename base64.*b64encode
 class_parsers: "*.(model_validate*|parse_(obj|raw)|from_dict)"
 path_operators: /
 form_results: cleaned_data validated_data

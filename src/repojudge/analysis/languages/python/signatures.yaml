@@ -1,8 +1,11 @@
 sql:
   - call: >-
-      (sqlalchemy(.*)?|sqlmodel).(text|literal_column) ~RawSQL ~objects(.*)?.raw ~exec_driver_sql pandas.read_sql(_query)? ~spark.sql
+      (sqlalchemy(.*)?|sqlmodel).(text|literal_column) ~RawSQL ~objects(.*)?.raw ~exec_driver_sql peewee.SQL *.copy_expert
+      pandas.read_sql(_query)? ~spark.sql
       (sqlite3|psycopg*|pymysql|asyncpg).*.(execute*|fetch*)
     value: [0, sql, query]
+  - call: django.db.models(.*)?.Func
+    value: [template, function]
   - call: '*.extra'
     value: [where, select, order_by]
 prepared_statements: "*.prepare.*"
@@ -16,19 +19,22 @@ programs:
   - call: subprocess.(run|call|check_call|check_output|Popen) ~create_subprocess_exec os.(exec|spawn)*
     value: [all]
 code:
-  - call: (builtins.)?(eval|exec)
+  - call: (builtins.)?(eval|exec) pandas.eval pandas.*.query sympy(.*)?.(sympify|parse_expr)
   - call: ~render_template_string jinja2.Template (django|mako).template.Template jinja2.*.from_string ~env.from_string
 includes: importlib.import_module __import__
 loaders:
   - call: (pickle|cPickle|_pickle|dill|cloudpickle|marshal).(loads?|Unpickler) jsonpickle.decode joblib.load pandas.read_pickle shelve.open
   - call: yaml.(unsafe_load*|full_load*)
   - call: yaml.load(_all)?
+    not_beside: safe_yaml
     unless: {all: '.*\bC?(?:Safe|Base)Loader|.*(?<!un)SafeLoader'}
   - call: torch.load
     when: {weights_only: 'false'}
   - call: numpy.load
     when: {allow_pickle: 'true'}
 safe_loaders: ~C?(Safe|Base)Loader
+safe_yaml:
+  - imports: ruamel*
 entities:
   - call: ~XMLParser
     when: {resolve_entities: 'true'}
