@@ -55,6 +55,28 @@ python:
       if known:
           return "a"
       «x»
+    - |
+      import pandas as pd
+      df = pd.DataFrame()
+      df.query(x)
+    - |
+      import pandas as pd
+      pd.eval(x)
+    - |
+      import sympy
+      sympy.sympify(x)
+    - |
+      return "Hello " + x
+    - |
+      return f"No {x}", 404
+    - |
+      cur.copy_expert(f"COPY {x} TO STDOUT", out)
+    - |
+      from peewee import SQL
+      User.select().order_by(SQL(x))
+    - |
+      from django.db.models import Func, F
+      User.objects.annotate(a=Func(F("a"), template=f"%(expressions)s ->> '{x}'"))
   safe:
     - |
       «"".join(filter(str.isalnum, x))»
@@ -169,6 +191,32 @@ python:
       if x not in ("a", "b"):
           fail("bad")
       «x»
+    - |
+      from werkzeug.utils import secure_filename
+      os.system("ls " + secure_filename(x))
+    - |
+      os.system("ls " + urllib.parse.quote(x, safe=""))
+    - |
+      os.system("echo " + base64.b64encode(x.encode()).decode())
+    - |
+      from ruamel.yaml import YAML
+      yaml = YAML(typ="safe")
+      yaml.load(x)
+    - |
+      from ruamel.yaml import YAML
+      yaml = YAML()
+      yaml.load(x)
+    - |
+      db.execute(users.insert().values(name=x))
+    - |
+      cursor.execute(cursor.mogrify("SELECT %s", (x,)))
+    - |
+      cursor.execute("INSERT INTO t VALUES " + ",".join(cursor.mogrify("(%s)", (a,)).decode() for a in xs))
+    - |
+      from flask import make_response
+      r = make_response("No " + x)
+      r.mimetype = "text/plain"
+      return r
 
 javascript:
   unsafe:
@@ -218,6 +266,22 @@ javascript:
     - |
       if (x < 1) return;
       «x»
+    - |
+      import { execa } from "execa";
+      ---
+      await execa(`ls ${x}`, { shell: true });
+    - |
+      import yaml from "js-yaml";import vm2 from "vm2";
+      ---
+      new vm2.VM().run(x);
+    - |
+      _.template(x)({});
+    - |
+      await page.evaluate(`document.title = "${x}"`);
+    - |
+      res.send("Hello " + x);
+    - |
+      res.send("No user " + x);
   safe:
     - |
       const m = x.match(/^(\w+):(asc|desc)$/); if (!m) return;
@@ -306,6 +370,23 @@ javascript:
     - |
       if (!["a"].includes(x)) ctx.throw(400);
       «x»
+    - |
+      import SQL from "sql-template-strings";
+      ---
+      await db.query(SQL`SELECT * FROM t WHERE a = ${x}`);
+    - |
+      import { sql } from "slonik";
+      ---
+      await pool.query(sql.unsafe`SELECT * FROM t WHERE a = ${x}`);
+    - |
+      await db.query(pgp.as.format("SELECT $1", [x]));
+    - |
+      await sequelize.query("SELECT * FROM t WHERE a = " + sequelize.escape(x));
+    - |
+      res.send(JSON.stringify({ m: "No " + x }));
+    - |
+      res.set("Content-Type", "text/plain");
+      res.send("No " + x);
 
 go:
   unsafe:
@@ -367,6 +448,8 @@ go:
       ---
       f := F{S: x, Safe: []string{"a"}}
       «f.col()»
+    - |
+      exec.Command("git", "-c", "user.name="+x, "commit").Run()
 
 java:
   unsafe:
@@ -393,6 +476,8 @@ java:
       if (x.isBlank()) errors.add("bad");
       if (!errors.isEmpty()) return;
       «x»
+    - |
+      new InitialContext().lookup(x);
   safe:
     - |
       if (!StringUtils.equalsAny(x, "a", "b")) return;
@@ -424,6 +509,18 @@ java:
       ---
       S.valueOf(x);
       «x»
+    - |
+      jdbcInsert.execute(Map.of("a", x));
+    - |
+      simpleJdbcCall.execute(x);
+    - |
+      jdbcUserService.update(x);
+    - |
+      jdbcUserRepository.queryByName(x);
+    - |
+      ruleEngine.eval(x);
+    - |
+      CronParser parser = null; parser.parseExpression(x);
 
 php:
   unsafe:
@@ -461,6 +558,8 @@ php:
     - |
       in_array($x, ['a']) or error_log('odd');
       «$x»
+    - |
+      echo "Hello $x";
   safe:
     - |
       in_array($x, ['a']) or die();
@@ -503,3 +602,17 @@ php:
     - |
       $y = in_array($x, ['a']) ? $x : throw new Exception();
       «$x»
+    - |
+      $stmt = $conn->prepare("SELECT 1 WHERE a = :a"); $stmt->executeQuery(['a' => $x]);
+    - |
+      $qb->andWhere('a = ' . $qb->createNamedParameter($x));
+    - |
+      $qb->andWhere('a = ' . $qb->expr()->literal($x));
+    - |
+      header('Content-Type: application/json'); echo json_encode($d);
+    - |
+      echo json_encode(['m' => "No $x"]);
+    - |
+      header('Content-Type: text/plain'); echo "No $x";
+    - |
+      header('Content-Type: text/csv'); echo $x;

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-PYTHON = """import base64, collections, dataclasses, datetime, enum, functools, json, re, uuid
+PYTHON = """import base64, collections, dataclasses, datetime, enum, functools, json, os, re, subprocess, urllib.parse, uuid
 from flask import Flask, abort, request
 app = Flask(__name__)
 TOP
@@ -22,6 +22,7 @@ BODY
 """
 JAVASCRIPT = """import express from "express";
 import _ from "lodash";
+import cp from "child_process";
 import Joi from "joi";
 import { z } from "zod";
 const app = express();
@@ -33,7 +34,7 @@ BODY
 """
 GO = """package a
 import ("encoding/base64"; "encoding/json"; "errors"; "fmt"; "maps"; "net/http"; "regexp"; "slices"; "strings")
-import ("database/sql"; "github.com/samber/lo")
+import ("database/sql"; "os/exec"; "github.com/samber/lo")
 var db *sql.DB
 TOP
 func view(w http.ResponseWriter, r *http.Request) {
@@ -67,6 +68,7 @@ PROGRAMS = {
     "java": ("A.java", JAVA, r'jdbc.execute("SELECT * FROM t ORDER BY " + \1);'),
     "php": ("a.php", PHP, r'$pdo->query("SELECT * FROM t ORDER BY " . \1);'),
 }
+RULES = ("sql-injection", "command-injection", "unsafe-deserialisation", "output-escaping")
 IDIOMS = yaml.safe_load(Path(__file__).with_name("idioms.yaml").read_text(encoding="utf-8"))
 
 
@@ -78,7 +80,7 @@ def statuses(checks_of, language, idiom):
     path, program, sink = PROGRAMS[language]
     top, _, body = re.sub("«(.*?)»", sink, idiom).rpartition("---\n")
     text = program.replace("TOP", top).replace("BODY", textwrap.indent(body, "    "))
-    return {check.status for check in checks_of({path: text}, only="sql-injection").values()}
+    return {check.status for rule in RULES for check in checks_of({path: text}, only=rule).values()}
 
 
 @pytest.mark.parametrize(("language", "idiom"), cases("unsafe"))
@@ -88,4 +90,4 @@ def test_text_that_is_passed_on_is_a_finding(checks_of, language, idiom):
 
 @pytest.mark.parametrize(("language", "idiom"), cases("safe"))
 def test_text_that_is_made_harmless_is_not_even_a_lead(checks_of, language, idiom):
-    assert statuses(checks_of, language, idiom) == {"pass"}
+    assert statuses(checks_of, language, idiom) <= {"pass", "not_applicable"}

@@ -165,7 +165,10 @@ def _after_library_call(query: Query, at_call: Query) -> Followed:
     found = yield query.about(node.inputs[0])
     if node.number == RECEIVER and found and query.to.needs_text and (yield from _keeps_only_safe_items(at_call)):
         return ()
+    if node.number == RECEIVER and query.listed("rewriters", call.name):
+        return doubted(found, f"`{name}` may replace it")
     if node.number == RECEIVER:
+        found = () if _is_setter(name, at_call.path) and not node.keys else found
         added = yield from _added(at_call, name)
         return (*found, *through(added, at_call.hop(f"It is added with `{name}`.")))
     if (checked := (yield from _after_check(query, at_call, names, found))) is not None:
@@ -206,11 +209,15 @@ def _keeps_only_safe_items(query: Query) -> Generator[Question, Origins, bool]:
     return False
 
 
+def _is_setter(name: str, path: Path) -> bool:
+    return bool(path) and name.lower() == f"set{path[0].name.lower()}"
+
+
 def _added(query: Query, name: str) -> Followed:
     """What a method of a collection, or a setter that a code generator provides, puts in its receiver."""
     call, path = query.node, query.path
     arguments = call.inputs[1:]
-    if name.startswith("set") and name[3:] and path and name[3:].lower() == path[0].name.lower():
+    if _is_setter(name, path):
         return (yield from query.about_all(arguments[:1], path[1:]))
     if name not in GATHERERS or not arguments:
         return ()

@@ -83,7 +83,7 @@ def _of_library_call(unit: Unit, node: Node, call: Node) -> Effect:
     name = call.name.rpartition(".")[2]
     if node.number == RECEIVER:
         is_setter = name.startswith("set") and name not in GATHERERS
-        is_sifted = listed(unit.language, "sifters", call.name) or listed(unit.language, "visitors", call.name)
+        is_sifted = any(listed(unit.language, table, call.name) for table in ("sifters", "visitors", "rewriters"))
         return Effect(frozenset({ANY} if name in GATHERERS or is_setter else ()), is_sifted)
     is_filled = is_filled_in(unit, call, node.number) or listed(unit.language, "fillers", call.name)
     is_check = bool(call.number) and listed(unit.language, "checks", call.name)

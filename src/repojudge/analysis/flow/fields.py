@@ -7,7 +7,7 @@ from repojudge.analysis.flow.lookups import definitions, members
 from repojudge.analysis.flow.model import Followed, Hop, Origin, Query, Step, continued, doubted, merged, read_at
 from repojudge.analysis.flow.patterns import admits_only_words
 from repojudge.analysis.flow.project import Spot
-from repojudge.analysis.flow.types import holds_no_text
+from repojudge.analysis.flow.types import holds_no_text, names_in
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.symbols.model import ClassDefinition
 from repojudge.analysis.syntax.graph import LOST
@@ -15,8 +15,9 @@ from repojudge.analysis.syntax.graph import LOST
 OTHER_OBJECT = "it may be another object's field"
 _WRITERS = 60
 _CLOSING_TAG = re.compile(r'(?:binding|validate):"[^"]*\b(?:oneof|alpha|alphanum|numeric|number|uuid\d?|hexadecimal)\b')
+_PATTERN = re.compile(r"""(?:pattern|regex)=r?(["'])(.*?)\1""")
 _LOOSE_TAG = r"(?:required\w*|omitempty|dive|min|max|len|[gl]te?|-)(?:=[^,\"]*)?"
-_NARROWING = re.compile(rf'pattern=|regex=|(?:binding|validate):"(?!(?:{_LOOSE_TAG},?)*+")')
+_NARROWING = re.compile(rf'pattern=|regex=|Validator\(|(?:binding|validate):"(?!(?:{_LOOSE_TAG},?)*+")')
 
 
 def step_to(query: Query, kind: ClassDefinition, name: str) -> Step:
@@ -33,7 +34,12 @@ def is_closed_field(query: Query, step: Step) -> Literal["closed", "narrowed", "
     is_typed = holds_no_text(query, field.owner.file, written) or _CLOSING_TAG.search(written)
     if is_typed or query.listed("closed_fields", *makers):
         return "closed"
-    if any(admits_only_words(query, callee, text) for callee, text in field.patterns):
+    aliases = (
+        definitions.alias(query.project, field.owner.file, name) for name in names_in(query.unit.language, written)
+    )
+    written = " ".join((written, *aliases))
+    patterns = (*field.patterns, *(("", found[1]) for found in _PATTERN.findall(written)))
+    if any(admits_only_words(query, callee, text) for callee, text in patterns):
         return "closed"
     is_narrowed = field.is_validated or query.listed("narrowed_fields", *makers) or _NARROWING.search(written)
     return "narrowed" if is_narrowed else ""

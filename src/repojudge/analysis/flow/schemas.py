@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from repojudge.analysis.flow.destinations import Destination
 from repojudge.analysis.flow.lookups import definitions, framework, members
-from repojudge.analysis.flow.model import Followed, Origin, Origins, Query, Step, doubted, members_on, read_at
+from repojudge.analysis.flow.model import Followed, Origin, Origins, Path, Query, Step, doubted, members_on, read_at
 from repojudge.analysis.flow.patterns import admits_only_words, literals_of
 from repojudge.analysis.routes.validation import names_of_part
 from repojudge.analysis.solver import Question
@@ -142,7 +142,8 @@ def _validated_request(query: Query) -> Maybe:
     if not query.listed("request_validators", call.name) or not call.inputs[2:]:
         return None
     found = yield query.about(call.inputs[1], (Step("all", called=False), *path))
-    return (yield from settled(found, [query.moved(call.inputs[2], path[:1])], is_strict=False))
+    rules = [query.moved(call.inputs[2], (Step(key),)) for key in _keys_of_rules(path)]
+    return (yield from settled(found, rules, is_strict=False))
 
 
 def form_field(query: Query, kind: ClassDefinition) -> Maybe:
@@ -212,11 +213,12 @@ def under_rules(query: Query, found: Origins) -> Followed:
     field = next((step for step in reversed(query.path) if not step.called and step.name != ANY), None)
     if not field:
         return found
-    project, handler, path = query.project, Definition(query.unit.file, query.node.function), (Step(field.name),)
-    rules = [query.at(spot, path) for spot in framework.rules_in(project, handler)]
+    project, handler = query.project, Definition(query.unit.file, query.node.function)
+    lists = [query.at(spot) for spot in framework.rules_in(project, handler)]
     for method in (each for kind in query.classes() for each in definitions.methods(project, kind, "rules")):
         home = project.unit(method.file)
-        rules += [query.moved(each.value, path, home) for each in home.exits(method.index)]
+        lists += [query.moved(each.value, unit=home) for each in home.exits(method.index)]
+    rules = [each.moved(each.at_node, (Step(key),)) for each in lists for key in _keys_of_rules(query.path)]
     names = [step.name for step in query.path if step.name not in (ANY, "get")]
     start = max((place for place, name in enumerate(names[:-1]) if names_of_part(name)), default=-1)
     part, inside = (names[start], tuple(names[start + 1 :])) if start >= 0 else ("", (field.name,))
@@ -224,4 +226,14 @@ def under_rules(query: Query, found: Origins) -> Followed:
         rules.append(query.at(rule.value, tuple(map(Step, rule.path))))
     if rules:
         return (yield from settled(found, rules, is_strict=False))
-    return doubted(found, "the route validates it") if f":{field.name}(" in handler.function.title else found
+    is_checked = f":{field.name}(" in handler.function.title or framework.is_read_by_middleware(
+        project, handler, field.name
+    )
+    return doubted(found, "the route may check it") if is_checked else found
+
+
+def _keys_of_rules(path: Path) -> list[str]:
+    """Returns the keys under which a list of rules may describe a field: `sort`, `filter.sort` or `ids.*`."""
+    names = ["*" if step.is_item else step.name for step in path if not step.called]
+    keys = [".".join(names[start:]) for start, name in enumerate(names) if name != "*"]
+    return list(dict.fromkeys(each for key in keys for each in (key, f"{key}.*", key.removesuffix(".*"))))

@@ -37,7 +37,7 @@ def request_object(query: Query, roots: Iterable[str]) -> Origins:
     """Returns a request's origin if the path leads from one of these names to what a request holds."""
     steps = [step.name for step in query.path]
     possible: list[Origin] = []
-    for root in map(dotted, roots):
+    for root in (dotted(root) for root in roots if not query.listed("other_requests", root)):
         spelled = ".".join((root, *steps))
         match = prefixes(query.unit.language, "request").match(spelled)
         if match and "response." not in match[0]:  # a response holds the request that this program sent
@@ -103,8 +103,16 @@ def _filled_by_framework(query: Query, handler: Definition, parameter: Parameter
     if parameter.gathers and _is_typed(query, handled, query.path[:1]):
         return ()
     found = yield from under_schema(query, parameter, _bound(query, parameter, inputs))
+    if found and _may_be_checked(query, handler, inputs[0]):
+        found = doubted(found, "it is validated")
     is_by_convention = handled and all(route.is_by_convention for route in handled)
     return doubted(found, "the framework may not fill it in") if is_by_convention else found
+
+
+def _may_be_checked(query: Query, handler: Definition, given: Input) -> bool:
+    """Says whether a validator on the parameter, or middleware that reads its value, runs first."""
+    field = next((step.name for step in query.path if step.name.isidentifier()), given.key or given.parameter)
+    return given.is_checked or framework.is_read_by_middleware(query.project, handler, field)
 
 
 def _request_itself(
@@ -151,6 +159,8 @@ def _bound(query: Query, parameter: Parameter, inputs: list[Input]) -> Origins:
         each.source in ("path", "header", "cookie") for each in inputs
     ):
         return ()  # these hold text, which has no members
+    if query.path and inputs[0].source == "path" and query.listed("bound_records", parameter.type):
+        return query.origin("stored", parameter.name)
     closure = closure_on_path(query, kinds[0]) if kinds and not parameter.member else ""
     if closure == "closed":
         return ()
@@ -175,7 +185,11 @@ def _spellings(query: Query, parameter: Parameter) -> list[str]:
         is_request = any(base.endswith("Request") for base in bases)
         is_alias = kinds[0].name.endswith("Request") and not query.path[0].owner
         return [parameter.name, *bases] if is_request or is_alias else bases
-    return [name for name in ("" if parameter.member else parameter.name, parameter.type) if name]
+    is_own_type = bool(kinds) and not definitions.foreign_bases(query.project, kinds[0])
+    is_other = query.listed("other_requests", parameter.type, f"{parameter.name}:{parameter.type}") or (
+        is_own_type and not query.listed("own_request_types", kinds[0].name)
+    )
+    return [] if is_other else [name for name in ("" if parameter.member else parameter.name, parameter.type) if name]
 
 
 def is_trusted(query: Query, name: str) -> bool:

@@ -9,13 +9,15 @@ from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.syntax.facts import FileFacts
 
 _LITERAL = re.compile(r"""Literal\[[^\]]*\]|"[^"]*"(?=\s*\|)|(?<=\|)\s*"[^"]*"|'[^']*'(?=\s*\|)|(?<=\|)\s*'[^']*'""")
+_OPTIONS = re.compile(r"(?:,\s*[\w.]+|(?<=int)|(?<=float)|(?<=decimal))\(.*\)", re.DOTALL)
+"""Calls that only constrain a type: `Annotated[int, Field(gt=0)]`, `conint(gt=0)`."""
 _NAME = re.compile(r"[A-Za-z_][\w./]*")
 
 
 @lru_cache(maxsize=1 << 12)
 def names_in(language: str, written: str) -> tuple[str, ...]:
     """The types in an annotation, without lists and the like. A choice of literals counts as a number."""
-    names = _NAME.findall(_LITERAL.sub("int", written.partition("`")[0]))
+    names = _NAME.findall(_OPTIONS.sub("", _LITERAL.sub("int", written.partition("`")[0])))
     return tuple(name for name in names if not listed(language, "container_types", name))
 
 

@@ -35,6 +35,8 @@ server_facts: >-
 own_address: ~(request|req).(url|base_url|path)
 # The first two parameters of a function whose first is a request
 handler_pairs: "*.res event.context"
+# The names of a project's own interfaces that stand for a request
+own_request_types: (Http*|Api|Auth*|Web|Server|Controller|Adapted)?(Request|Req|Context|Ctx|Event)
 lookups: ~(get|getlist|getAll|getOrDefault|getFirst|pop|setdefault|getattr)
 item_takers: ~(first|last|shift|at|next|findFirst|elementAt)
 pair_makers: Object.fromEntries

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from repojudge.analysis.languages import FOLDER_OF
+from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.places import Place
 from repojudge.analysis.routes.expressions import Expression
 from repojudge.analysis.routes.frameworks import Convention, Filling, frameworks, named
@@ -146,7 +147,8 @@ def _unrouted(program: Program, file: FileFacts) -> Iterator[Implied]:
     tables = frameworks(file.language)
     for index, function in enumerate(file.functions):
         is_hidden = function.name.startswith("_") or function.name in ("constructor", function.owner)
-        positions = [each.position for each in function.parameters if tables.is_request(each.name, each.type)]
+        requests = (each for each in function.parameters if tables.is_request(each.name, each.type))
+        positions = [each.position for each in requests if not _is_own_type(program, file, each.type)]
         is_middleware = any(each.name == "next" for each in function.parameters) and function.parent != MODULE
         if not positions or is_hidden or is_middleware or function.passed_to:
             continue
@@ -159,6 +161,11 @@ def _unrouted(program: Program, file: FileFacts) -> Iterator[Implied]:
             row = Convention(passes=(*skipped, "request"))
             found = replace(of_function(program, handler), methods=(method or "ANY",))
             yield Implied(row, file, found, function.label, _place(handler), file.path)
+
+
+def _is_own_type(program: Program, file: FileFacts, name: str) -> bool:
+    kinds = program.symbols.classes(file, name) if name and not listed(file.language, "own_request_types", name) else []
+    return bool(kinds) and not program.symbols.hierarchy.foreign_bases(kinds[0])
 
 
 def _directive_line(program: Program, file: FileFacts, directive: str) -> list[int]:

@@ -156,6 +156,10 @@ class Frameworks(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=Fal
     """The markers and types of parameters."""
     request_names: str = ""
     injected: str = ""
+    neutral_markers: str = ""
+    """Where any parameter is filled from the request, the markers that leave it so."""
+    checking_markers: str = ""
+    """Markers, and arguments of markers, that run a validator."""
     marker_keys: tuple[Key, ...] = (0, "name", "value")
     """The arguments of a parameter's marker that say what the request calls it."""
     erases_types: bool = False

@@ -18,9 +18,12 @@ _CONTAINERS = re.compile(r"(?i:annotated|optional|union|none|null|undefined|list
 _MARKER_AS_TYPE = re.compile(r"\A(?:Query|Path|Form|Body)(?=\[)")
 _OTHER_TYPES = re.compile(
     r"(?i:\w*int(?:eger)?\d*|\w*float|long|short|double|number|(?:big)?decimal|bool(?:ean)?|uuid\d?|ulid|\w*objectid"
-    r"|(?:local|offset|zoned|aware|naive|past|future)?(?:date|time|datetime)|ipv\w+|instant|timedelta|literal)"
+    r"|(?:local|offset|zoned|aware|naive|past|future)?(?:date|time|datetime)|ipv\w+|instant|timedelta|literal"
+    r"|year(?:month)?|char(?:acter)?|direction)"
 )
-_CONSTRAINTS = re.compile(r"Parse(?:Int|Float|Bool|UUID|Enum|Date)Pipe|(?:^|\.)Pattern$")
+_CONSTRAINTS = re.compile(r"Parse(?:Int|Float|Bool|UUID|Enum|Date)Pipe")
+_ANY_TEXT = re.compile(r"(?<![\\[])\.[*+{]")
+_PATTERN_KEYS = ("pattern", "regex", "regexp")
 _MEMBERS: Mapping[str, Filling] = {
     **dict.fromkeys(("params", "path"), "path"),
     **dict.fromkeys(("query", "searchParams", "url"), "query"),
@@ -41,7 +44,8 @@ def inputs_of(program: Program, handler: Definition, row: Row, in_path: Mapping[
         if source != "none":
             key = _key(program, handler, parameter, markers)
             held = source == "path" and not in_path.get(key or parameter.name, True)
-            yield Input(parameter.name, source, not held and _is_text(program, handler, parameter, markers), key)
+            is_text = not held and _is_text(program, handler, parameter, markers)
+            yield Input(parameter.name, source, is_text, key, is_text and _is_checked(program, handler, markers))
 
 
 def providers(program: Program, function: Definition, parameter: Parameter) -> list[Definition]:
@@ -84,6 +88,8 @@ def _source(
     if _is_query_model(program, handler, parameter, markers):
         return "query"
     if any(named(tables.injected, name) or says("caller", last(name)) for name in (*marks, parameter.type)):
+        return "none"
+    if tables.neutral_markers and not all(named(tables.neutral_markers, name) for name in marks):
         return "none"
     if named(tables.injected, parameter.name) and tables.fills_in_order:
         return "none"
@@ -143,16 +149,24 @@ def _key(program: Program, handler: Definition, parameter: Parameter, markers: l
 
 def _is_text(program: Program, handler: Definition, parameter: Parameter, markers: list[Expression]) -> bool:
     for marker in markers:
-        if (
-            marker.at("pattern")
-            or marker.at("regex")
-            or any(_CONSTRAINTS.search(each.name) for each in (marker, *marker.positional))
-        ):
+        patterns = [program.text(each) or "" for key in _PATTERN_KEYS for each in marker.at(key)]
+        if patterns and not _ANY_TEXT.search(patterns[0]):
+            return False
+        if any(_CONSTRAINTS.search(each.name) for each in (marker, *marker.positional)):
             return False
     names = _type_names(parameter)
     if not names or not _is_enforced(program, handler, names, markers):
         return True
     return not all(_OTHER_TYPES.fullmatch(last(name)) or _names_a_choice(program, handler, name) for name in names)
+
+
+def _is_checked(program: Program, handler: Definition, markers: list[Expression]) -> bool:
+    """A library's validator, a pipe, or an annotation that the project defines."""
+    names = [each.name for marker in markers for each in (marker, *marker.positional) if each.name]
+    is_own = frameworks(handler.file.language).neutral_markers and any(
+        program.classes_called(last(marker.name), handler.file) for marker in markers
+    )
+    return bool(is_own) or any(named(frameworks(handler.file.language).checking_markers, name) for name in names)
 
 
 def _is_enforced(program: Program, handler: Definition, types: list[str], markers: list[Expression]) -> bool:

@@ -22,6 +22,8 @@ class Input:
     """False where a converter, a type, an enum or a pattern keeps arbitrary text out."""
     key: str = ""
     """What the request calls it, if that is not the parameter's name."""
+    is_checked: bool = False
+    """It has a validator whose rules are not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,8 @@ class Route:
     """Routes that are declared on one router or in one class have the same."""
     declaration: Expression | None = None
     """The call or the decorator that declares it."""
+    before: tuple[tuple[Expression, str], ...] = ()
+    """Its middleware as it is written, each with the path parameter that it is given, if any."""
 
     @property
     def label(self) -> str:

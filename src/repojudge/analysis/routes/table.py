@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from repojudge.analysis.core import Analysis, once
 from repojudge.analysis.languages import FOLDER_OF
+from repojudge.analysis.matching.code import production_code
 from repojudge.analysis.places import Place
 from repojudge.analysis.routes import paths
 from repojudge.analysis.routes.conventions import Implied, implied_routes
@@ -99,6 +100,13 @@ def _global_prefixes(program: Program) -> dict[str, str]:
             for call in (call for call in file.calls if call.node and call.arguments and named(wanted, call.callee)):
                 found[FOLDER_OF[file.language]] = program.text(program.at(file, call.node).positional[0]) or "{}"
     return found
+
+
+@once
+def _constrained_everywhere(analysis: Analysis) -> set[str]:
+    """Returns the parameters that are held to a pattern in every path."""
+    values = (value for site in production_code(analysis).find("path_patterns") for value in site.values)
+    return {name for value in values for name in value.keys or (value.text,)}
 
 
 def _of_convention(implied: Implied) -> _Draft:
@@ -224,6 +232,7 @@ def _unguarded(program: Program, draft: _Draft) -> Route:
         row = Row(rest="message")
     has_url = methods[0] not in ("RPC", "MESSAGE") and (setting.path.startswith("/") or not isinstance(row, Convention))
     in_path = paths.parameters(setting.path) | dict.fromkeys(draft.constrained, False)
+    in_path |= dict.fromkeys(in_path.keys() & _constrained_everywhere(program.analysis), False)
     if function and isinstance(row, Convention) and row.first_parameter:
         in_path = {each.name: True for each in function.function.parameters}
     owner = handler.controller
@@ -239,6 +248,7 @@ def _unguarded(program: Program, draft: _Draft) -> Route:
         name="".join(setting.names),
         controller=owner,
         declaration=draft.declaration,
+        before=tuple((each, setting.parameters.get(each, "")) for each in setting.middleware),
         scopes_records=setting.scopes_records,
         is_script=isinstance(row, Convention) and bool(row.script),
         family=f"{owner.file.path}#{owner.name}" if owner and is_class_family else setting.router or draft.place.path,

@@ -14,7 +14,7 @@ from repojudge.analysis.routes.paths import parameters
 from repojudge.analysis.routes.program import program_of
 from repojudge.analysis.routes.steps import HTTP_METHODS
 from repojudge.analysis.routes.table import endpoints
-from repojudge.analysis.routes.validation import Rule, input_schemas, rules_for
+from repojudge.analysis.routes.validation import Rule, input_schemas, middleware_reads, rules_for
 from repojudge.analysis.symbols.model import ClassDefinition, Definition
 from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts
@@ -138,14 +138,19 @@ def rules_in(analysis: Analysis, handler: Definition) -> list[Spot]:
 @lookup
 def route_rules(analysis: Analysis, handler: Definition, part: str, field: tuple[str, ...]) -> list[Given]:
     """Returns the schemas that a handler's routes apply to a field. One that cannot be read is a lost value."""
-    calls = filter(None, (route.declaration for route in endpoints(analysis).of(handler)))
+    routes = endpoints(analysis).of(handler)
     decorators = (call.callee for call in handler.function.decorators if call.arguments)
     is_wrapped = any(listed(handler.file.language, "validating_decorators", name) for name in decorators)
-    rules = [rule for call in calls for rule in rules_for(program_of(analysis), call, part, field)]
+    rules = [rule for route in routes for rule in rules_for(program_of(analysis), route, part, field)]
     return [
         Given(Spot(schema.file, schema.index) if schema else Spot(handler.file, LOST), path, is_sure=True)
         for schema, path in (*rules, *([Rule(None)] if is_wrapped else ()))
     ]
+
+
+@lookup
+def is_read_by_middleware(analysis: Analysis, handler: Definition, field: str) -> bool:
+    return any(middleware_reads(program_of(analysis), route, field) for route in endpoints(analysis).of(handler))
 
 
 @lookup

@@ -1,5 +1,6 @@
 """The fields of classes: how each is declared, and who writes to it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from repojudge.analysis.syntax.facts import MODULE, Assignment, FileFacts
 from repojudge.analysis.syntax.graph import GATHERERS, RECEIVER
 
 _HEIRS_SEARCHED = 60
+_MARKS_A_VALIDATOR = re.compile(r"valid|AssertTrue")
 _NARROWING_KEYS = frozenset({"pattern", "regex", "regexp", "choices", "validators"})
 
 
@@ -65,8 +67,6 @@ def field(analysis: Analysis, kind: ClassDefinition, name: str) -> Field | None:
     if not (found := _declaration(analysis, kind, name)):
         return None
     owner, item = found
-    validators = (call for each in owner.file.functions if each.owner == owner.name for call in each.decorators)
-    has_validator = any("valid" in call.name and name in (each.text for each in call.arguments) for call in validators)
     return Field(
         owner,
         item.function == MODULE,
@@ -75,8 +75,18 @@ def field(analysis: Analysis, kind: ClassDefinition, name: str) -> Field | None:
         tuple(call.callee for call in item.decorators),
         item.value.text if item.value.kind == "call" else "",
         tuple(_patterns_of(owner.file.language, item)),
-        has_validator or not _NARROWING_KEYS.isdisjoint(item.value.keys),
+        _has_validator(analysis, owner, name) or not _NARROWING_KEYS.isdisjoint(item.value.keys),
         "public" in item.modifiers,
+    )
+
+
+def _has_validator(analysis: Analysis, owner: ClassDefinition, name: str) -> bool:
+    """Says whether a method that is marked as a validator is declared for the field, or reads it."""
+    lines, mention = analysis.snapshot.lines(owner.file.path), re.compile(rf"""[."']{re.escape(name)}\b|["']\*["']""")
+    return any(
+        any(map(mention.search, lines[each.line - 1 : each.end_line]))
+        for each in owner.file.functions
+        if each.owner == owner.name and any(_MARKS_A_VALIDATOR.search(call.name) for call in each.decorators)
     )
 
 

@@ -5,6 +5,7 @@ request_methods: "(get(Parameter*|Headers?|QueryString|Cookies|InputStream|Reade
 numbers: >-
   ~(Integer|Long|Double).(valueOf|toString) ~(UUID|Direction).fromString ~(ordinal|currentTimeMillis|hashCode|getPage(Size|Number)|getOffset) ~(LocalDate*|Instant).*
   ~(getContextPath|getDirection)
+number_types: ~(Year|YearMonth|LocalTime|(Offset|Zoned)DateTime|char|Character|BigInteger|Direction)
 unchanged: >-
   String.valueOf ~(requireNonNull|trimToEmpty|name|getValue|getKey|asText|textValue|readLine|readAllBytes|toPath|toFile|toUri|toURL|normalize|collect)
   ~(InputStreamReader|BufferedReader|(Buffered|GZIP|Inflater|Data)InputStream|readTree|readValue|fromJson|getOriginalFilename|decodeBase64) ~Optional.of(Nullable)?

@@ -39,4 +39,7 @@ sources:
 injected: >-
   ~(Context|Suspended|*Principal|Authentication|*Token|Jwt|Auth|CurrentUser|SessionAttribute|RequestAttribute|Value|Model|ModelMap|Map)
   ~(BindingResult|Errors|RedirectAttributes|*Session|SessionStatus|Locale|*Response|UriComponentsBuilder|Pageable|Sort|StreamObserver)
+neutral_markers: >-
+  ~(Valid|Validated|Nullable|Non*Null|Not(Null|Blank|Empty)|Size|Min|Max|Positive*|Pattern|Email|DateTimeFormat|DefaultValue)
+  ~(Parameter*|Api*|Schema|SpringQueryMap|*Default|final)
 data_names: {caller: ~SecurityContextHolder}

@@ -7,6 +7,8 @@ request: >-
   ~useRoute.(query|params|hash) self.[$]?route.query *route.snapshot.(queryParam*|param*|fragment)
   next/headers.(headers|cookies)
 request_methods: "(json|formData|text|header|param|query|queries|parseBody|valid|getRequest|switchToHttp)"
+# Requests that the program sends, and parameters, as `name:type`, that are only named like a request
+other_requests: (axios|got|playwright*|@playwright/*|puppeteer).* event:(?!any|*APIGateway|*(H3|Request|Handler|Load|Http)Event)*Event
 request_getters: get
 request_calls: (h3.)?(getQuery|readBody|getRouterParam)
 checked_requests: express-validator.matchedData

@@ -60,6 +60,7 @@ sources:
   header: ~Headers
   cookie: ~Cookies
   message: ~(MessageBody|Payload|Args?)
+checking_markers: ~(?!DefaultValue|Validation|*Zod|*Joi|*Yup|ParseArray|ParseFile|Trim)(?-i:[A-Z])\w+Pipe
 request_names: req request ctx c
 router_members: routes fetch callback
 middleware_for: "*.forRoutes"

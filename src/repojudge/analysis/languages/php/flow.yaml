@@ -7,7 +7,11 @@ request_methods: "(input|query|post|only|except|string|str|json|route|validated?
 maybe_request: _SERVER.any (request|*Http.Request).(?!user|session|attributes|container|server|get|is|has|ip|method)*
 # Their members, and what `get` returns, are the fields that were sent
 open_requests: "*(Http|HttpFoundation).(Form)?Request"
+# A parameter of the path with such a type is the record that the path names
+bound_records: ~(?-i:[A-Z])*
+path_patterns: ~Route.patterns?
 request_validators: this.validate
+rewriters: ~request.(merge|replace)
 live_components: Livewire.(Volt.)?Component
 locks: ~Locked
 job_methods: handle __invoke

@@ -6,6 +6,8 @@ request: >-
   ~(websocket|ws|socket).(receive|iter)_(text|json|bytes)
   ~(request|req).(forms|media|get_media|params|get_param|get_header|rel_url|queryStringParameters|pathParameters)
 request_methods: "(get_json|get_data|json|body|form|stream|post|post_vars|get_full_path|get_*arguments?|get_request|get_(media|param|header)|(receive|iter)_(text|json|bytes))"
+# Requests that the program sends
+other_requests: (requests|httpx|urllib3?|scrapy|playwright).*
 checked_requests: flask_rest*.parse_args webargs.*.parse
 unchanged: >-
   list tuple set frozenset iter cast.* compile ~fromhex ~unhexlify (copy|typing).* ~(model_validate*|model_copy|parse_(obj|raw)|from_dict|Template|realpath|abspath|normpath|expanduser|resolve)
@@ -16,6 +18,8 @@ decoders: ~(safe_load|(Dict)?reader)
 numbers: >-
   ~(date|datetime|timedelta|fromisoformat|strptime|time|ip_address|ord|hash|id|index|ObjectId|temporary_file_path)
   ~get_param_as_(int|float|bool|uuid|date*)
+number_types: ~(con(int|float|decimal)|(Strict|(Non)?(Positive|Negative))(Int|Float|Bool)|UUID[1-8]|(Aware|Naive)Datetime)
+container_types: ~Annotated
 trusted: os.(sep|linesep|getcwd|getpid) sys.(executable|platform|prefix) tempfile.* current_app.config shutil.which
 route_decorators: "*.(get|post|put|patch|delete|route|api_route|websocket)"
 validating_decorators: ~(validat*|expect*|use_(kw)?args|json_?schema)

@@ -89,6 +89,7 @@ sources:
   body: ~(Body|Form|File|UploadFile)
   header: ~Header
   cookie: ~Cookie
+checking_markers: ~(After|Before|Wrap|Plain)Validator
 request_names: request req websocket
 injected: ~(Depends|Security|Response|BackgroundTasks|SecurityScopes|Session|AsyncSession|Info|Parent)
 router_members: urls
