@@ -4,9 +4,10 @@ from repojudge.analysis.attempts import attempted_calls
 from repojudge.analysis.branches import arms_at
 from repojudge.analysis.languages.profile import profile_of
 from repojudge.analysis.matching.code import production_code
-from repojudge.analysis.matching.sites import Site, between
+from repojudge.analysis.matching.sites import Site, between, walk
 from repojudge.analysis.places import Place, grouped
 from repojudge.analysis.syntax.facts import Call, Value
+from repojudge.analysis.syntax.values import UNKNOWN
 from repojudge.rules.outcomes import conclude
 from repojudge.rules.probe import Observation, ProbeContext, probe
 
@@ -37,6 +38,8 @@ def _leak(site: Site, call: Call) -> Place | None:
     releases = _releases(site, name)
     if "loop" in site.within and releases and all("defer" in release.within for release in releases):
         return site.place(f"`{name}` stays open until the function returns, however many rounds the loop makes.", 1)
+    if releases and "defer" in releases[0].within and _may_return_before(site, releases[0], name):
+        return site.place(f"`{name}` stays open if the function returns before its `defer`.", 1)
     if any(map(_always_runs, releases)) or _is_handed_over(site, name) or _is_closed_on_each_path(site, releases):
         return None
     if releases and site.file.language == "php":
@@ -60,6 +63,17 @@ def _is_closed_on_each_path(site: Site, releases: list[Call]) -> bool:
         if jump.function == site.function_index and not is_covered:
             return False
     return len(arms[-1][1]) <= len(arms_at(site, site.line))
+
+
+def _may_return_before(site: Site, deferred: Call, name: str) -> bool:
+    """Says whether a branch that looks at what was opened returns before the release is arranged."""
+    for block in between(site.file.blocks, site.end_line + 1, deferred.line):
+        values = walk(block.condition) if block.condition and block.end_line < deferred.line else ()
+        reads_it = any(value.receiver and value.receiver.variable == name for value in values)
+        jumps = between(site.file.statements, block.line, block.end_line)
+        if reads_it and any(jump.kind == "return" and not _holds(jump.value or UNKNOWN, name) for jump in jumps):
+            return True
+    return False
 
 
 def _unnamed(site: Site, call: Call) -> Place | None:

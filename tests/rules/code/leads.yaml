@@ -416,6 +416,27 @@ logging/no-sensitive-data:
         log.info("signed in", extra={"api_key": value})  <<
         log.info("Made a token for %s", user)
 resource-cleanup/released:
+  app/late.go: |
+    package app
+    import ("io"; "net/http"; "os")
+    func late(client *http.Client) ([]byte, error) {
+        resp, err := client.Get("https://example.com")  <<
+        if err != nil { return nil, err }
+        if resp.StatusCode != 200 {
+            return nil, os.ErrInvalid
+        }
+        defer resp.Body.Close()
+        return io.ReadAll(resp.Body)
+    }
+    func early(client *http.Client) ([]byte, error) {
+        resp, err := client.Get("https://example.com")
+        if err != nil { return nil, err }
+        defer resp.Body.Close()
+        if resp.StatusCode != 200 {
+            return nil, os.ErrInvalid
+        }
+        return io.ReadAll(resp.Body)
+    }
   app/Rows.php: |
     <?php
     function write_rows($name, $rows) {
