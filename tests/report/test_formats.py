@@ -117,6 +117,15 @@ def test_a_lead_that_repeats_a_proven_fault_is_not_listed_again(finding, listed)
     assert any("builder.py:7" in reason for reason in result.reasons) == listed
 
 
+@pytest.mark.parametrize("renderer", [sarif, github, codequality])
+def test_a_line_gets_one_alert_for_a_fault_that_code_proved_and_a_model_confirmed(renderer):
+    trace = (cited("routes.py"), cited("store.py"))
+    echo, other = cited("store.py", note="An echo.", trace=trace), cited("other.py", note="Another fault.")
+    proven = check("proven", "fail", cited("store.py", note="A proof.", trace=trace), by="code")
+    text = renderer.render(result_of(rule(check("built", "fail", echo, other, kind="lead"), proven)))
+    assert [note in text for note in ("A proof.", "Another fault.", "An echo.")] == [True, True, False]
+
+
 def test_a_models_confirmation_of_a_proven_fault_is_not_among_the_first_things_to_do():
     trace = (cited("a.py"), cited())
     confirmed = check("built", "fail", cited(trace=(cited("caller.py"), *trace)), kind="lead")

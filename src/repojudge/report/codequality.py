@@ -9,7 +9,7 @@ from repojudge.report import wording
 from repojudge.report.formats import json_text
 from repojudge.report.plain import one_line
 from repojudge.results import EvaluationResult, Evidence
-from repojudge.results.findings import findings_of
+from repojudge.results.findings import distinct_findings
 
 DESCRIPTION_CHARS = 1_000
 
@@ -20,7 +20,7 @@ def render(result: EvaluationResult) -> str:
     if not wording.is_finished(result):  # an empty list would read as a clean result
         said = " ".join(wording.opening(result))
         entries.append(_entry(result, "repojudge/incomplete", "blocker", said, "incomplete", None))
-    for finding in findings_of(result):
+    for finding in distinct_findings(result):
         name = f"{finding.rule_id}/{finding.check_id}"
         said = " ".join([wording.sentence(finding.message), *wording.advice(checks[name], finding.evidence)])
         entries.append(_entry(result, name, finding.severity, said, finding.fingerprint, finding.evidence))

@@ -9,6 +9,7 @@ from repojudge.report import wording
 from repojudge.report.agenda import Item, agenda
 from repojudge.report.plain import one_line, printable
 from repojudge.results import EvaluationResult, Evidence
+from repojudge.results.findings import unproven
 
 LEVELS = {"critical": "error", "major": "warning", "minor": "notice"}
 LINE_CHARS = 600
@@ -24,7 +25,9 @@ def render(result: EvaluationResult) -> str:
 
 def _annotations(result: EvaluationResult, item: Item) -> Iterator[str]:
     title = item.name if item.kind == "findings" else f"{item.name} (unconfirmed)"
-    for place in item.places or (None,):
+    is_confirmed = item.kind == "findings" and item.check.kind == "lead"
+    places = unproven(item.rule, item.places) if is_confirmed else item.places
+    for place in places if item.places else (None,):
         path, first, last = wording.anchor(result, place)
         where = {"file": path, "line": str(first), "endLine": str(last)} if place else {}
         yield _command(LEVELS[item.check.severity], _message(item, place), title=title, **where)

@@ -14,7 +14,7 @@ from repojudge.plural import count
 from repojudge.report import wording
 from repojudge.report.plain import one_line, printable
 from repojudge.results import CheckResult, Citation, EvaluationResult, Evidence, Finding, RuleResult
-from repojudge.results.findings import findings_of
+from repojudge.results.findings import distinct_findings
 from repojudge.results.tally import pass_tallies
 from repojudge.results.verdict import WEIGHTS, counted_status
 
@@ -39,7 +39,7 @@ _INCOMPLETE_RULE = {
 
 
 def render(result: EvaluationResult) -> str:
-    findings = sorted(findings_of(result), key=lambda finding: (not finding.new, -WEIGHTS[finding.severity]))
+    findings = sorted(distinct_findings(result), key=lambda finding: (not finding.new, -WEIGHTS[finding.severity]))
     shown = findings[: limits.SARIF_RESULTS - 1]  # one place is kept for the incomplete verdict
     rules = [_descriptor(name, rule, check) for name, rule, check in wording.checks_of(result)]
     checks = {(rule.id, check.id): check for _, rule, check in wording.checks_of(result)}

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from repojudge.results.groups import ungrouped
 from repojudge.results.model import CheckResult, EvaluationResult, Evidence, Finding, RuleResult
-from repojudge.results.verdict import counted_status
+from repojudge.results.verdict import counted_status, without_proven
 
 Cited = TypeVar("Cited", bound=Evidence)
 
@@ -55,6 +55,22 @@ def findings_of(result: EvaluationResult) -> list[Finding]:
         if counted_status(check) == "fail"
         for finding in findings_in(rule.id, check)
     ]
+
+
+def distinct_findings(result: EvaluationResult) -> list[Finding]:
+    """The same, without a model's confirmations of what a code check of the same rule has proved."""
+    leads = {(rule.id, check.id): rule for rule in result.rules for check in rule.checks if check.kind == "lead"}
+
+    def is_echo(finding: Finding) -> bool:
+        rule = leads.get((finding.rule_id, finding.check_id))
+        return bool(rule and finding.evidence and not unproven(rule, [finding.evidence]))
+
+    return [finding for finding in findings_of(result) if not is_echo(finding)]
+
+
+def unproven(rule: RuleResult, places: Iterable[Evidence]) -> list[Evidence]:
+    """Returns the places that no code check of the rule has as a finding."""
+    return without_proven(places, (check for check in rule.checks if check.kind == "code"), old_too=True)
 
 
 def findings_in(rule_id: str, check: CheckResult) -> list[Finding]:

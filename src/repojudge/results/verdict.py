@@ -187,10 +187,10 @@ def blocking_leads(check: CheckResult) -> list[Lead]:
     return [lead for lead in unjudged if (lead.from_request if lead.new is None else lead.new)]
 
 
-def without_proven(places: Iterable[_Place], checks: Iterable[CheckResult]) -> list[_Place]:
+def without_proven(places: Iterable[_Place], checks: Iterable[CheckResult], *, old_too: bool = False) -> list[_Place]:
     """Drops each place whose trace ends in that of a new finding of these checks. A model puts its steps in front."""
     failed = (check for check in checks if counted_status(check) == "fail")
-    proven = {_way(place) for check in failed for place in check.evidence if place.new is not False}
+    proven = {_way(place) for check in failed for place in check.evidence if old_too or place.new is not False}
     ways = ((place, _way(place)) for place in places)
     return [place for place, way in ways if proven.isdisjoint(way[start:] for start in range(len(way)))]
 

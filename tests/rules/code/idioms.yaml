@@ -559,6 +559,15 @@ php:
       in_array($x, ['a']) or error_log('odd');
       «$x»
     - |
+      foreach ($d as $k => $v) { if ($k[0] == '$') { unset($d[$k]); } }
+      «$d['s']»
+    - |
+      foreach ($d as $k => $v) { $d[$k] = trim($v); }
+      «$d['s']»
+    - |
+      foreach ($d as &$v) { $v = trim($v); }
+      «$d['s']»
+    - |
       echo "Hello $x";
   safe:
     - |

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-PYTHON = """import base64, collections, dataclasses, datetime, enum, functools, json, os, re, subprocess, urllib.parse, uuid
+PYTHON = """import base64, collections, dataclasses, datetime, enum, functools
+import json, os, re, subprocess, urllib.parse, uuid
 from flask import Flask, abort, request
 app = Flask(__name__)
 TOP

@@ -13,6 +13,7 @@ from repojudge.analysis.syntax.graph import (
     LOST,
     ORDERINGS,
     RECEIVER,
+    SIFTED,
     Graph,
     Node,
     is_outcome,
@@ -27,7 +28,7 @@ _TESTS = frozenset(
 )
 _NODES_OF_A_CONDITION = 40
 _REMOVAL = re.compile(r"(?:del |delete |unset\()(\$?\w+)\[[$a-z]")
-_BY_REFERENCE = re.compile(r"foreach[^{\n]*&\$")
+_BY_REFERENCE = re.compile(r"foreach[^{\n]*&(\$\w+)")
 
 
 def store(variables: Variables, line: int, holder: int, key: str, value: int, computed: int = 0) -> None:
@@ -135,15 +136,22 @@ def assume_of_items(variables: Variables, line: int, collection: int, item: int)
             )
 
 
-def doubt_if_cleaned(variables: Variables, line: int, collection: int, body: Arm, loop: str) -> None:
-    """A loop that replaces the items which it visits, or removes some, may have cleaned their collection."""
-    nodes, visited = variables.builder.nodes, variables.builder.locations.get(collection)
-    names = _REMOVAL.findall(loop)
-    if visited and not visited.path:
-        changes = (nodes[each] for each in states_of(nodes, body.changes.get(visited.variable, 0)))
-        stores = (each for each in changes if each.kind == "store" and each.keys == (ANY,) and not each.number)
-        if _BY_REFERENCE.match(loop) or any(each.inputs[1] > collection for each in stores):
-            names.append(visited.variable)
-    for name in dict.fromkeys(names):
+def after_cleaning(variables: Variables, line: int, collection: int, body: Arm, loop: str) -> None:
+    """A loop that removes items may have cleaned their collection, and so may one that replaces each."""
+    builder = variables.builder
+    for name in dict.fromkeys(_REMOVAL.findall(loop)):
         if old := variables.current(name):
-            variables.set(name, variables.builder.add("checked", line, variables.function, "", (old, LOST)))
+            variables.set(name, builder.add("checked", line, variables.function, SIFTED, (old, LOST)))
+    visited = builder.locations.get(collection)
+    if visited and not visited.path and (item := _new_item(builder.nodes, body, visited.variable, loop)):
+        old = builder.add("checked", line, variables.function, "", (collection, LOST))
+        variables.set(visited.variable, builder.add("store", line, variables.function, "", (old, item), (ANY,)))
+
+
+def _new_item(nodes: list[Node], body: Arm, collection: str, loop: str) -> int:
+    """Returns what each round puts in the place of its item, or 0."""
+    if reference := _BY_REFERENCE.match(loop):
+        return body.changes.get(reference[1], 0)
+    change = nodes[body.changes.get(collection, 0)]
+    is_replaced = change.kind == "store" and change.keys == (ANY,) and not change.number and change.inputs[2:]
+    return change.inputs[1] if is_replaced else 0

@@ -14,6 +14,8 @@ THIS = "this"
 """The variable that holds a method's own object, whatever the language calls it."""
 PARENT = "<parent>"
 """The name of the `address` node through which a method reaches its base class."""
+SIFTED = "<sifted>"
+"""The name of the `checked` node of a collection from which some items were removed."""
 RECEIVER = -1
 """The position of a method's own object among its parameters."""
 

@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from ast_grep_py import SgNode
 
-from repojudge.analysis.syntax.effects import assume, assume_of_items, doubt_if_cleaned
+from repojudge.analysis.syntax.effects import after_cleaning, assume, assume_of_items
 from repojudge.analysis.syntax.facts import Block, Catch, Comment, Region, Statement, Value
 from repojudge.analysis.syntax.grammar import Shape, children, text_of
 from repojudge.analysis.syntax.graph import ANY, CONSTANT, KEY, RESULT_MARK
@@ -179,7 +179,7 @@ def read_loop(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
         for name in (left, *children(left)):
             assume_of_items(scope.flow, line, subject.node, arm.changes.get(name.text(), 0))
     if left and subject and subject.node:
-        doubt_if_cleaned(scope.flow, line, subject.node, arm, node.text()[:SHORT_LOOP_CHARS])
+        after_cleaning(scope.flow, line, subject.node, arm, node.text()[:SHORT_LOOP_CHARS])
     with scope.flow.arm() as otherwise:
         reader.read(node.field("alternative"))
     scope.flow.join(line, [Arm(), otherwise])
