@@ -77,6 +77,12 @@ python:
     - |
       from django.db.models import Func, F
       User.objects.annotate(a=Func(F("a"), template=f"%(expressions)s ->> '{x}'"))
+    - |
+      from pydantic import BaseModel
+      class M(BaseModel):
+          s: str
+      ---
+      «M.model_validate_json(request.data).model_dump()["s"]»
   safe:
     - |
       «"".join(filter(str.isalnum, x))»
@@ -159,6 +165,13 @@ python:
           return why
       «x»
     - |
+      for c in ("a", "b"):
+          if c == x:
+              break
+      else:
+          abort(400)
+      «x»
+    - |
       try:
           datetime.datetime.strptime(x, "%Y")
       except ValueError:
@@ -217,6 +230,55 @@ python:
       r = make_response("No " + x)
       r.mimetype = "text/plain"
       return r
+    - |
+      class Q:
+          def __init__(self, n):
+              self.n = n
+          def validate(self):
+              if self.n not in ("a", "b"):
+                  raise ValueError
+      ---
+      q = Q(x)
+      q.validate()
+      «q.n»
+    - |
+      from pydantic import BaseModel
+      class M(BaseModel):
+          a: str
+          b: str
+      ---
+      «",".join(M(**d).model_dump(exclude_unset=True))»
+    - |
+      from pydantic import BaseModel
+      class M(BaseModel):
+          a: str
+      ---
+      «",".join(f"{k} = ?" for k, v in M(**d).dict().items())»
+    - |
+      def update(**fields):
+          «",".join(f"{k} = ?" for k in fields)»
+      ---
+      update(a=x, b=d["b"])
+    - |
+      def insert(row):
+          cols, vals = zip(*row.items())
+          «",".join(cols)»
+      ---
+      insert({"a": x})
+    - |
+      from dateutil import parser
+      «str(parser.parse(x))»
+    - |
+      from django.utils.dateparse import parse_date
+      «f"{parse_date(x)}"»
+    - |
+      if re.search(r"[^\w]", x):
+          abort(400)
+      «x»
+    - |
+      if not re.match(r"^\d{4}-\d{2} \d{2}:\d{2}$", x):
+          abort(400)
+      «f"'{x}'"»
 
 javascript:
   unsafe:
@@ -282,6 +344,9 @@ javascript:
       res.send("Hello " + x);
     - |
       res.send("No user " + x);
+    - |
+      const f = Object.fromEntries(Object.entries(d).filter(([k]) => ["a"].includes(k)));
+      «Object.values(f).join(",")»
   safe:
     - |
       const m = x.match(/^(\w+):(asc|desc)$/); if (!m) return;
@@ -387,6 +452,30 @@ javascript:
     - |
       res.set("Content-Type", "text/plain");
       res.send("No " + x);
+    - |
+      class Col { constructor(readonly n: string) { if (!["a"].includes(n)) throw new Error("bad"); } }
+      ---
+      «new Col(x).n»
+    - |
+      const f = Object.fromEntries(Object.entries(d).filter(([k]) => ["a"].includes(k)));
+      «Object.keys(f).join(",")»
+    - |
+      const p = [];
+      «`a = $${p.push(x)}`»
+    - |
+      const q = (n) => "'" + n.split("'").join("''") + "'";
+      ---
+      «q(x)»
+    - |
+      import { validate as isUuid } from "uuid";
+      ---
+      if (!isUuid(x)) return;
+      «x»
+    - |
+      if (/[^\w]/.test(x)) return;
+      «x»
+    - |
+      «xs.filter((o) => ["a"].includes(o.kind)).map((o) => o.kind).join(",")»
 
 go:
   unsafe:
@@ -416,6 +505,12 @@ go:
       if x != "a" { err = errors.New("bad") }
       fmt.Println(err)
       «x»
+    - |
+      type O struct{ S string `schema:"s"` }
+      ---
+      var o O
+      schema.NewDecoder().Decode(&o, r.URL.Query())
+      «o.S»
   safe:
     - |
       ok := false
@@ -450,6 +545,17 @@ go:
       «f.col()»
     - |
       exec.Command("git", "-c", "user.name="+x, "commit").Run()
+    - |
+      type Dir int
+      func (d Dir) String() string { return [...]string{"ASC", "DESC"}[d] }
+      ---
+      var o struct{ D Dir }
+      json.NewDecoder(r.Body).Decode(&o)
+      «o.D.String()»
+    - |
+      var o struct{ N int }
+      json.NewDecoder(r.Body).Decode(&o)
+      «fmt.Sprint(o.N)»
 
 java:
   unsafe:
@@ -478,6 +584,19 @@ java:
       «x»
     - |
       new InitialContext().lookup(x);
+    - |
+      static class D { String s; String getS() { return s; } void setS(String s) { this.s = s; } }
+      ---
+      D a = new D(); a.setS(x); D b = new D(); BeanUtils.copyProperties(a, b);
+      «b.getS()»
+    - |
+      static class D { String s; String getS() { return s; } }
+      ---
+      «mapper.convertValue(d, D.class).getS()»
+    - |
+      PageHelper.orderBy(x);
+    - |
+      PageHelper.startPage(1, 10, x);
   safe:
     - |
       if (!StringUtils.equalsAny(x, "a", "b")) return;
@@ -625,3 +744,17 @@ php:
       header('Content-Type: text/plain'); echo "No $x";
     - |
       header('Content-Type: text/csv'); echo $x;
+    - |
+      class Col { function __construct(public string $n) { if (!in_array($n, ['a'])) { throw new Exception(); } } }
+      ---
+      «(new Col($x))->n»
+    - |
+      «sprintf('%d, %u', $x, $d['n'])»
+    - |
+      «intdiv($x, 2) . abs($x) . floor($x)»
+    - |
+      if (!DateTime::createFromFormat('Y-m-d', $x)) { return; }
+      «$x»
+    - |
+      if (preg_match('/[^\w]/', $x)) { return; }
+      «$x»

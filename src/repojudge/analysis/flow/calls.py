@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from msgspec.structs import replace
 
-from repojudge.analysis.flow.fields import field_of, is_closed_field, is_record, opaque, step_to
+from repojudge.analysis.flow.fields import field_of, is_closed_field, is_closed_in_model, is_record, opaque, step_to
 from repojudge.analysis.flow.invocations import Invocation, exit_states
 from repojudge.analysis.flow.library import library_result
 from repojudge.analysis.flow.lookups import definitions, framework, members
@@ -88,7 +88,8 @@ def _field_or_library(query: Query) -> Followed:
     call = query.node
     name = call.name.rpartition(".")[2]
     for kind in query.classes(call.inputs[0])[:1] if call.kind == "method" else ():
-        if definitions.is_enum(query.project, kind):
+        is_parsed = query.listed("class_parsers", call.name) and is_closed_in_model(query, kind)
+        if is_parsed or definitions.is_enum(query.project, kind):
             return ()
         field = name[3].lower() + name[4:] if name.startswith("get") and name[3:] else name
         if not call.inputs[1:] and members.field(query.project, kind, field):
@@ -101,7 +102,7 @@ def _field_or_library(query: Query) -> Followed:
 
 def _constructed(query: Query, kind: ClassDefinition) -> Followed:
     project, call, path = query.project, query.node, query.path
-    if definitions.is_enum(project, kind):
+    if definitions.is_enum(project, kind) or is_closed_in_model(query, kind):
         return ()
     if (validated := (yield from form_field(query, kind))) is not None:
         return validated

@@ -174,8 +174,9 @@ def _after_library_call(query: Query, at_call: Query) -> Followed:
     if (checked := (yield from _after_check(query, at_call, names, found))) is not None:
         return checked
     others = [each for place, each in enumerate(call.inputs, -1) if place != node.number and place >= 0]
-    if node.number == 0 and query.listed("fillers", *names):
-        added = yield from at_call.about_all(others, None if name == "assign" else at_call.path[1:])
+    is_copied = query.listed("copiers", *names)
+    if is_copied or (node.number == 0 and query.listed("fillers", *names)):
+        added = yield from at_call.about_all(others, None if is_copied or name == "assign" else at_call.path[1:])
         return (*found, *through(added, at_call.hop(f"`{name}` adds it.")))
     if is_filled_in(query.unit, call, node.number):
         return (*found, *(yield from _filled(at_call, names, others)))

@@ -15,10 +15,14 @@ from repojudge.analysis.flow.model import (
     doubted,
 )
 from repojudge.analysis.flow.operands import is_static_call, names_of, operands_of, subject_of
+from repojudge.analysis.symbols.arguments import SPREAD
 from repojudge.analysis.syntax.graph import EACH, KEY
 
 
 def _unchanged(query: Query, name: str) -> Followed:
+    separators = (query.unit.first(node).name for node in query.node.inputs[1:])
+    if query.to.is_quoted and query.listed("splitters", name) and query.to.quote in separators:
+        return ()
     if query.listed("codecs", query.node.name):
         return (yield from query.about_all(query.node.inputs[1:2]))
     return (yield from subject_of(query))
@@ -69,6 +73,8 @@ def _keyword_map(query: Query, name: str) -> Followed:
 
 def _zipped(query: Query, name: str) -> Followed:
     side, operands = query.path[1].name if query.path[1:] else "", operands_of(query)
+    if SPREAD in query.node.keys and query.path:  # `zip(*rows)` gives the columns
+        return (yield from query.about_all(operands, (ITEM, query.path[0], *query.path[2:])))
     picked = operands[int(side) : int(side) + 1] if side.isdigit() else operands
     return (yield from query.about_all(picked, (ITEM, *query.path[2:])))
 

@@ -62,6 +62,7 @@ class Effects:
         exits = unit.exits(definition.index)
         pending = list(dict.fromkeys(filter(None, (each.parameters.get(position) for each in exits))))
         effect, seen, may_stop = Effect(), set(pending), unit.may_stop(definition.index)
+        is_tested = position != RECEIVER or listed(unit.language, "checks", definition.function.name)
         for index in pending:
             node = unit.nodes[index]
             member = next((key for key in node.keys if key != CHAINED), "")
@@ -70,7 +71,7 @@ class Effects:
                 effect |= Effect(frozenset({member}), inner.rejects) if member and inner.changed else inner
             elif node.kind == "store" and not node.number:
                 effect |= Effect(frozenset({member}))
-            elif node.kind in ("checked", "store") and (may_stop or node.inputs[2:]) and position != RECEIVER:
+            elif node.kind in ("checked", "store") and (may_stop or node.inputs[2:]) and is_tested:
                 effect |= Effect(rejects=True)
             earlier = node.inputs if node.kind == "either" else node.inputs[: node.kind != "parameter"]
             fresh = [each for each in (*earlier, *unit.late.get(index, ())) if each not in seen]
@@ -85,7 +86,8 @@ def _of_library_call(unit: Unit, node: Node, call: Node) -> Effect:
         is_setter = name.startswith("set") and name not in GATHERERS
         is_sifted = any(listed(unit.language, table, call.name) for table in ("sifters", "visitors", "rewriters"))
         return Effect(frozenset({ANY} if name in GATHERERS or is_setter else ()), is_sifted)
-    is_filled = is_filled_in(unit, call, node.number) or listed(unit.language, "fillers", call.name)
+    fills = any(listed(unit.language, table, call.name) for table in ("fillers", "copiers"))
+    is_filled = fills or is_filled_in(unit, call, node.number)
     is_check = bool(call.number) and listed(unit.language, "checks", call.name)
     return Effect(
         frozenset({ANY} if is_filled or is_one_of_several(unit, call) else ()),

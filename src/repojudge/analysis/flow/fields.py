@@ -10,7 +10,8 @@ from repojudge.analysis.flow.project import Spot
 from repojudge.analysis.flow.types import holds_no_text, names_in
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.symbols.model import ClassDefinition
-from repojudge.analysis.syntax.graph import LOST
+from repojudge.analysis.syntax.facts import FileFacts
+from repojudge.analysis.syntax.graph import EACH, KEY, LOST
 
 OTHER_OBJECT = "it may be another object's field"
 _WRITERS = 60
@@ -31,8 +32,7 @@ def is_closed_field(query: Query, step: Step) -> Literal["closed", "narrowed", "
     if not field or not field.is_in_body or not query.to.needs_text:
         return ""
     written, makers = field.annotation or field.type, (*field.decorators, field.maker)
-    is_typed = holds_no_text(query, field.owner.file, written) or _CLOSING_TAG.search(written)
-    if is_typed or query.listed("closed_fields", *makers):
+    if is_closed_type(query, field.owner.file, written) or query.listed("closed_fields", *makers):
         return "closed"
     aliases = (
         definitions.alias(query.project, field.owner.file, name) for name in names_in(query.unit.language, written)
@@ -45,6 +45,11 @@ def is_closed_field(query: Query, step: Step) -> Literal["closed", "narrowed", "
     return "narrowed" if is_narrowed else ""
 
 
+def is_closed_type(query: Query, file: FileFacts, written: str) -> bool:
+    """`written` is a field's type, with its tag."""
+    return bool(written) and (holds_no_text(query, file, written) or bool(_CLOSING_TAG.search(written)))
+
+
 def closure_on_path(query: Query, kind: ClassDefinition) -> Literal["closed", "narrowed", ""]:
     """Says the same of the fields that the path leads through, from an object of this class."""
     current = kind
@@ -55,6 +60,13 @@ def closure_on_path(query: Query, kind: ClassDefinition) -> Literal["closed", "n
             break
         current = inner
     return ""
+
+
+def is_closed_in_model(query: Query, kind: ClassDefinition) -> bool:
+    """A model that checks its data has only the keys that it declares, and only values of their types."""
+    if not query.path or not query.listed("closed_models", *definitions.foreign_bases(query.project, kind)):
+        return False
+    return [step.name for step in query.path] in ([KEY], [EACH]) or closure_on_path(query, kind) == "closed"
 
 
 def is_constant(query: Query, field: str) -> bool:

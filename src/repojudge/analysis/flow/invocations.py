@@ -13,7 +13,7 @@ from repojudge.analysis.symbols.arguments import Argument, arguments_for
 from repojudge.analysis.symbols.model import Definition, Target
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.facts import MODULE
-from repojudge.analysis.syntax.graph import ANY, KEY, LOST, RECEIVER, Node
+from repojudge.analysis.syntax.graph import ANY, EACH, KEY, LOST, RECEIVER, Node
 
 
 class Invocation(NamedTuple):
@@ -142,7 +142,9 @@ def _path_into(argument: Argument, path: Path) -> Path | None:
         return (Step(argument.inside), *path)
     if not argument.under or not path:
         return path
-    if path[0].name == KEY or (path[0].name != argument.under and path[0].name.isalnum() and not path[0].called):
+    if path[0].name == KEY or (path[0].name == EACH and argument.under.isidentifier()):
+        return None
+    if path[0].name != argument.under and path[0].name.isalnum() and not path[0].called:
         return None
     return path[1:]
 

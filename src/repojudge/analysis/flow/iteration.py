@@ -42,7 +42,8 @@ def with_callbacks(query: Query, name: str, runs: list[Invocation]) -> Followed:
     for run in runs:
         path = query.path[1:] if run.within and "reduce" not in name else query.path
         if query.listed("selectors", name):
-            level = yield from lets_through(run, 0, (), True)
+            in_item = query.path if "find" in name else query.path[1:]
+            level = yield from lets_through(run, 0, in_item, True)
             kept = yield query.about(run.call.inputs[1], (ITEM, *query.path) if "find" in name else None)
             found += () if level == SAFE else doubted(kept, f"`{name}` tests it") if level else kept
             continue

@@ -26,7 +26,7 @@ from repojudge.analysis.flow.model import (
 from repojudge.analysis.flow.operands import is_static_call, names_of, operands_of
 from repojudge.analysis.flow.patterns import admits_only_words, effect_of_capturing, effect_of_replacing, literals_of
 from repojudge.analysis.flow.schemas import Maybe, checked_by_library, schema_rule
-from repojudge.analysis.flow.sources import is_trusted, request_object
+from repojudge.analysis.flow.sources import is_setting, is_trusted, request_object
 from repojudge.analysis.flow.state import kept_in_context
 from repojudge.analysis.flow.validators import lets_through
 from repojudge.analysis.matching.signatures import compiled, dotted, signatures
@@ -137,14 +137,17 @@ def _unknown(query: Query, name: str) -> Followed:
         found = yield from _unknown_method(query, name)
     elif found := request_object(query, names_of(query)):
         return found
-    elif any(is_trusted(query.moved(query.at_node, ()), each) for each in names_of(query)):
+    elif any(is_setting(query, each) for each in names_of(query)):
         return ()
+    elif any(is_trusted(query.moved(query.at_node, ()), each) for each in names_of(query)):
+        found = ()  # a method of a constant holds nothing but what it is given
     else:
         found = yield from opaque(query, _label(query))
     if path and name.lower() in (path[0].name.lower(), f"with{path[0].name.lower()}"):  # a builder's setter
         return (*found, *(yield from query.about_all(call.inputs[1:], ())))
     is_read = any(each.sort == "request" and not each.doubt for each in found)
-    given = () if is_read or path else (yield from query.about_all(call.inputs[1:], ()))
+    is_lost = path and not query.listed("converters", *names_of(query))
+    given = () if is_read or is_lost else (yield from query.about_all(call.inputs[1:], ()))
     return (*found, *doubted(given, f"it passes through `{name}`"))
 
 

@@ -16,7 +16,7 @@ _ALL_BUT_WORDS = re.compile(rf"(?:\\[WD]|\[\^{_CLASS_ITEM}+\])[+*]?")
 _FREE = re.compile(r"(?<![\\\[])\.[*+]|\[\^|\\[SWD]")
 _ESCAPE = re.compile(r"\\[swnrt]")
 _GROUP = re.compile(r"\([^()]*\)")
-_PUNCTUATION = re.compile(r"""['"<>;|&`\\]|\[\^|\.\.|--|^[ /()$.]$""")
+_PUNCTUATION = re.compile(r"""['"<>;|&`\\]|\[\^|\.\.|--|^[ /()$.\]]$""")
 _NODE_HOLDERS = ("call", "method")
 
 
@@ -54,7 +54,7 @@ def _expression(query: Query, written: str) -> tuple[str, str]:
 
 
 def admits_only_words(query: Query, callee: str, written: str) -> bool:
-    """Says whether all text that passes this test is made of letters, digits, `_`, `-` and `.`."""
+    """Says whether all text that passes this test is made of words. Between SQL's quotes, separators may join them."""
     pattern, flags = _expression(query, written)
     is_whole = query.listed("whole_matches", callee)
     body = re.sub(r"\A(?:\(\?i\))?(?:\^|\\A)?|(?:\$|\\[Zz])\Z", "", pattern)
@@ -64,7 +64,12 @@ def admits_only_words(query: Query, callee: str, written: str) -> bool:
     while _GROUP.search(outside):
         outside = _GROUP.sub("", outside)
     is_anchored = starts and ends and "m" not in flags and (is_whole or "|" not in outside)
-    return bool(is_anchored and _WORDS.fullmatch(body))
+    return bool(is_anchored and _WORDS.fullmatch(re.sub("[ ,:/@]", "_", body) if query.to.is_quoted else body))
+
+
+def finds_all_but_words(query: Query, written: str) -> bool:
+    """Says whether text in which this expression finds nothing is made of letters, digits, `_`, `-` and `.`."""
+    return bool(_ALL_BUT_WORDS.fullmatch(_expression(query, written)[0]))
 
 
 def effect_of_capturing(query: Query, patterns: list[str]) -> Literal["safe", "doubt", ""]:

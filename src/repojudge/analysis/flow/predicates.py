@@ -15,7 +15,7 @@ from repojudge.analysis.flow.cases import (
     path_within,
 )
 from repojudge.analysis.flow.model import Origins
-from repojudge.analysis.flow.patterns import admits_only_words, literals_of
+from repojudge.analysis.flow.patterns import admits_only_words, finds_all_but_words, literals_of
 from repojudge.analysis.flow.schemas import SCHEMA
 from repojudge.analysis.solver import Question
 from repojudge.analysis.syntax.graph import (
@@ -111,4 +111,6 @@ def _pattern_test(case: Case, call: Node, holds: bool) -> Judged:
         operands = matcher.inputs
     patterns = [text for operand in operands for text in literals_of(case.query, operand)]
     is_strict = holds and bool(patterns) and admits_only_words(case.query, call.name, patterns[0])
-    return (yield from about(case, operands, SAFE if is_strict else MAYBE))
+    is_anchored = case.query.listed("whole_matches", call.name) or case.query.listed("start_matches", call.name)
+    is_clean = not holds and not is_anchored and bool(patterns) and finds_all_but_words(case.query, patterns[0])
+    return (yield from about(case, operands, SAFE if is_strict or is_clean else MAYBE))

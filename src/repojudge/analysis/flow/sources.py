@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from repojudge.analysis.flow.fields import closure_on_path
+from repojudge.analysis.flow.fields import closure_on_path, is_closed_in_model
 from repojudge.analysis.flow.lookups import definitions, framework
 from repojudge.analysis.flow.model import (
     KEYS,
@@ -162,7 +162,7 @@ def _bound(query: Query, parameter: Parameter, inputs: list[Input]) -> Origins:
     if query.path and inputs[0].source == "path" and query.listed("bound_records", parameter.type):
         return query.origin("stored", parameter.name)
     closure = closure_on_path(query, kinds[0]) if kinds and not parameter.member else ""
-    if closure == "closed":
+    if closure == "closed" or (kinds and is_closed_in_model(query, kinds[0])):
         return ()
     if query.path and query.listed("own_upload_members", f"{parameter.type}.{query.path[0].name}"):
         return ()
@@ -196,4 +196,8 @@ def is_trusted(query: Query, name: str) -> bool:
     """Says whether a name outside the project is a constant, a setting or a part of the environment."""
     parts = [*name.split("."), *(step.name for step in query.path[:1])]
     is_constant = any(_CONSTANT.fullmatch(part) for part in parts) and not query.listed("capital_classes", parts[0])
-    return is_constant or bool(prefixes(query.unit.language, "trusted").match(dotted(".".join(parts))))
+    return is_constant or is_setting(query, ".".join(parts))
+
+
+def is_setting(query: Query, name: str) -> bool:
+    return bool(prefixes(query.unit.language, "trusted").match(dotted(name)))

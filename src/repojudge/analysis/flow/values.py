@@ -7,7 +7,15 @@ from msgspec.structs import replace
 from repojudge.analysis.flow.calls import result_of, returned_by, summary_of
 from repojudge.analysis.flow.changes import after_call, after_store, last_change
 from repojudge.analysis.flow.conditions import after_test
-from repojudge.analysis.flow.fields import field_of, is_closed_field, is_constant, is_record, opaque, step_to
+from repojudge.analysis.flow.fields import (
+    field_of,
+    is_closed_field,
+    is_closed_type,
+    is_constant,
+    is_record,
+    opaque,
+    step_to,
+)
 from repojudge.analysis.flow.invocations import Invocation, key_step
 from repojudge.analysis.flow.lookups import definitions, framework, members
 from repojudge.analysis.flow.model import (
@@ -187,6 +195,10 @@ def _member(query: Query) -> Followed:
 def _member_of(query: Query, holder: int, name: str) -> Followed:
     if query.listed("harmless_members", name) or (name.startswith(RESULT_MARK) and query.to.kind == "schema"):
         return ()
+    if query.unit.first(holder).keys == ("struct",) and query.to.needs_text:
+        written = members.in_unnamed_struct(query.project, query.spot(query.unit.nodes[holder].same), name)
+        if is_closed_type(query, query.unit.file, written):
+            return ()
     step = key_step(query, query.node.inputs[1]) if query.node.inputs[1:] else Step(name)
     for kind in query.classes(holder)[:1] if name.isidentifier() else ():
         if getters := [each for each in definitions.methods(query.project, kind, name) if is_property(each)]:

@@ -49,6 +49,8 @@ path_joiners: "*path.(join|resolve) ~(joinpath|File|Path|resolve|Paths.get|Path.
 intersections: ~(intersection|intersect|array_intersect)
 # Calls that hand on every operand, in a form that may be harmless
 reshapers: ~(repr|dumps|stringify|b64encode|base64_encode|btoa|addslashes|*real_escape_string)
+# Calls whose result's members are made of their operands, in a way that is not known
+converters: ~(parse|*camel*|validate_(python|json)|literal_eval|deserialize|str_getcsv|simplexml_load_string)
 # Calls that give each item, or the result, to a function. Selectors keep the items for which it holds
 iterators: "*.(map|flatMap|forEach|each|filter|find|some|every|reduce|allMatch|anyMatch|noneMatch) map filter"
 selectors: ~(filter|find|array_filter)
@@ -103,7 +105,7 @@ splitters: ~(split*|Fields|explode)
 sql_safe: >-
   (?!shlex)~(quote|quote_?name|qn|(escape|quote)_?(sql*|id|ident*|literal|table*|column*|value))
   *(conn|connection|db|pool|mysql|sqlstring).escape pg_escape_(literal|identifier) ~sql.(Identifier|Literal|Placeholder)
-  *.(where|andWhere|filter_by|order_by|group_by|having|limit|offset|returning|select_from|bindparams|toSQL)
+  *.(where|andWhere|filter_by|order_by|group_by|having|limit|offset|returning|select_from|bindparams|toSQL) ~escape*sql
 # These protect a value only between quotes
 sql_escapes: ~(*real_escape_string|escape_string|esc_sql|pg_escape_string|addslashes)
 # What the program has serialised itself is loaded as the plain data that it was

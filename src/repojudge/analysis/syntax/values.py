@@ -16,7 +16,7 @@ PARTS_REMEMBERED = 24
 UNKNOWN = Value("other")
 NULL = Value("null", "null", constant=True)
 TEXTUAL = ("string", "built")
-PLACEHOLDER = re.compile(r"%(?:\(\w*\)|\d+\$)?[-+#0-9.]{0,8}[srvqdfx]|\{[\w.!:<>\[\]]{0,40}\}")
+PLACEHOLDER = re.compile(r"%(?:\(\w*\)|\d+\$)?[-+#0-9.]{0,8}[srvqdfxu]|\{[\w.!:<>\[\]]{0,40}\}")
 NAMED_HOLE = re.compile(r"%(?:\(|\d+\$)|\{\w")
 
 
@@ -79,7 +79,7 @@ def formatted(template: Value, arguments: Sequence[Value], in_order: bool = True
 
     def fill(match: re.Match[str]) -> str:
         value = next(holes, UNKNOWN)
-        if match[0][-1] in "dfx" and not value.constant:
+        if match[0][-1] in "dfxu" and not value.constant:
             return match[0]
         return value.text if value.kind in ("string", "built", "number") else "{}"
 
@@ -96,7 +96,7 @@ def filled_in(template: Value, arguments: Sequence[Value], in_order: bool = True
     pieces, start = [replace(template, text="")], 0
     for hole, value in zip(holes, filling, strict=True):
         pieces.append(Value("string", template.text[start : hole.start()], True))
-        if not hole[0].rstrip("}").endswith(("d", "f", "x")):
+        if not hole[0].rstrip("}").endswith(("d", "f", "x", "u")):
             pieces.append(value)
         start = hole.end()
     return pieces

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from repojudge.analysis.syntax.building import GraphBuilder, Location
-from repojudge.analysis.syntax.graph import LOST, Exit
+from repojudge.analysis.syntax.graph import LOST, THIS, Exit
 
 
 @dataclass(slots=True)
@@ -44,6 +44,8 @@ class Variables:
         self.ended = False
         self.parameters: dict[str, tuple[int, int]] = {}
         """The position and the first node of each."""
+        self.promoted: dict[str, str] = {}
+        """The parameters that are also fields of the new object, each with its field's name."""
         self.seen_outside: dict[str, int] = {}
         """For a callback, the variables around it at the place where it is written."""
         self._captured: dict[str, int] = {}
@@ -111,6 +113,10 @@ class Variables:
 
     def leave(self, line: int, value: int) -> None:
         """Records a return."""
+        for name, member in self.promoted.items():  # no object is made of an argument that its constructor refuses
+            if name not in self._reassigned and self.nodes[name] != self.parameters[name][1]:
+                inputs = self.nodes[THIS], self.nodes[name]
+                self.set(THIS, self.builder.add("store", line, self.function, "", inputs, (member,)))
         states = {}
         for name, (position, first) in self.parameters.items():
             if name in self._reassigned and self._was_tested(name):

@@ -14,6 +14,7 @@ from repojudge.analysis.syntax.facts import MODULE, Assignment, FileFacts
 from repojudge.analysis.syntax.graph import GATHERERS, RECEIVER
 
 _HEIRS_SEARCHED = 60
+_LINES_OF_A_STRUCT = 100
 _MARKS_A_VALIDATOR = re.compile(r"valid|AssertTrue")
 _NARROWING_KEYS = frozenset({"pattern", "regex", "regexp", "choices", "validators"})
 
@@ -86,7 +87,8 @@ def _has_validator(analysis: Analysis, owner: ClassDefinition, name: str) -> boo
     return any(
         any(map(mention.search, lines[each.line - 1 : each.end_line]))
         for each in owner.file.functions
-        if each.owner == owner.name and any(_MARKS_A_VALIDATOR.search(call.name) for call in each.decorators)
+        if each.owner == owner.name
+        and ("post_init" in each.name or any(_MARKS_A_VALIDATOR.search(call.name) for call in each.decorators))
     )
 
 
@@ -96,6 +98,16 @@ def _patterns_of(language: str, item: Assignment) -> Iterator[tuple[str, str]]:
     for name, values in declarers:
         if name == item.value.text or listed(language, "narrowed_fields", name):
             yield from ((name, value.text) for value in values if value.constant)
+
+
+@lookup
+def in_unnamed_struct(analysis: Analysis, variable: Spot, name: str) -> str:
+    """Returns a field's type and tag, where the variable is declared as `struct { ... }`."""
+    line = symbols(analysis).units.of(variable.file).nodes[variable.node].line
+    lines = analysis.snapshot.lines(variable.file.path)[line - 1 : line + _LINES_OF_A_STRUCT]
+    body = "\n".join(lines).partition("}")[0]
+    found = re.search(rf"(?:^|[{{;,])\s*{re.escape(name)}(?:, \w+)*\s+([^;\n]+)", body, re.MULTILINE)
+    return found[1] if found else ""
 
 
 @lookup

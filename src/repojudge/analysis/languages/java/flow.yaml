@@ -14,6 +14,8 @@ unchanged: >-
 combiners: >-
   ~(StringBuilder|StringBuffer|StringJoiner|ArrayList|HashSet|*HashMap|File|orElse*|defaultIf*|defaultString|resolve)
   ~(Arrays.asList|(List|Set|Map|Stream|Path).of|Paths.get|Collections.*) ~requireNonNullElse
+# Libraries disagree on which argument is the source, so each may get the other's fields
+copiers: ~copyProperties
 context_readers: ~(*ServletRequest|req|request).getAttribute
 context_writers:
   - {call: '~(req|request).setAttribute', value: [0, 1]}

@@ -6,6 +6,9 @@ sql:
     somewhere: panache
   - call: ~(*wrapper|lambdaQuery|query)(.*)?.(last|apply)
     somewhere: mybatis_plus
+  - call: ~PageHelper.orderBy
+  - call: ~PageHelper.startPage
+    value: [2]
 panache:
   - imports: io.quarkus.hibernate.*.panache*
 mybatis_plus:

@@ -29,7 +29,7 @@ resolver_arguments: (_*|parent|root|obj|source).(args|any)
 graphql_servers:
   - imports: graphql* @apollo/server* apollo-server* @graphql-* mercurius
 fillers: Object.assign
-numbers: Array Date BigInt ~(findIndex|getFullYear|toLocale*String|nanoid|ObjectId|digest) (date-fns*|dayjs|moment|uuid)(.*)?
+numbers: Array Date BigInt ~(findIndex|getFullYear|toLocale*String|nanoid|ObjectId|digest) (date-fns*|dayjs|moment|uuid)(.*)? *.push
 trusted: process.(env|cwd|platform|pid) import.meta __dirname __filename os.tmpdir ~configService
 capital_classes: JSON URL
 plain_decorators: ~(Transactional|Cacheable|override)
@@ -42,6 +42,7 @@ replaces_once: "*.replace"
 compilers: RegExp
 pattern_tests: "*.(test|match|exec)"
 strict_numbers: Number
+word_tests: uuid.validate
 # Orderings that hold of nothing but a number
 number_orderings: "[<>]=?"
 sql_keys: sql text query

@@ -23,6 +23,7 @@ file_readers: file_get_contents file fopen
 upload_paths: tmp_name *.(getRealPath|getPathname|path)
 request_streams: php://input
 strict_filters: ~FILTER_(VALIDATE_(INT|FLOAT|BOOL*|IP)|SANITIZE_NUMBER_*)
+word_tests: ~createFromFormat
 static_lookups: ~Arr.get
 pickers: ~Arr.only
 request_calls: request filter_input Yii.app.request.(get|post|get(Query|Body)Param) this.input.(get|post|get_post|cookie)
@@ -30,7 +31,7 @@ checked_requests: ~request.get_(param|*params)
 rule_takers: ~(validate|validateWithBag) ~Validator.make validator
 numbers: >-
   (intval|floatval|absint|number_format|strlen|mb_strlen|date|time|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|isset|empty) ~(integer|date|get(Alpha|Alnum|Digits|RealPath|Pathname))
-  sanitize_(key|title|html_class) wp_parse_id_list ~(enum|to(Date|DateTime|Time|Iso8601)String) ~(DateTime(Immutable)?|Carbon.*)
+  sanitize_(key|title|html_class) wp_parse_id_list ~(enum|to(Date|DateTime|Time|Iso8601)String) ~(DateTime(Immutable)?|Carbon.*) intdiv
 unchanged: >-
   (mb_)?(substr|strtolower|strtoupper) (strval|ucfirst|ucwords|lcfirst|nl2br|realpath|dirname|parse_url|pathinfo|collect|chop)
   array_(unique|filter|slice|reverse|splice) gz(decode|inflate) hex2bin html_entity_decode htmlspecialchars_decode ~(all|value|getClientOriginal(Name|Extension))

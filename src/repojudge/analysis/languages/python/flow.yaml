@@ -11,13 +11,13 @@ other_requests: (requests|httpx|urllib3?|scrapy|playwright).*
 checked_requests: flask_rest*.parse_args webargs.*.parse
 unchanged: >-
   list tuple set frozenset iter cast.* compile ~fromhex ~unhexlify (copy|typing).* ~(model_validate*|model_copy|parse_(obj|raw)|from_dict|Template|realpath|abspath|normpath|expanduser|resolve)
-  ~(center|[lr]just|zfill|swapcase|expandtabs) *.(GET|POST|query_params).dict
+  ~(center|[lr]just|zfill|swapcase|expandtabs) *.dict
   ~(popleft|groups?|groupdict|asdict|(Dict)?reader|safe_load|deque)
 combiners: ~(Path|PurePath|joinpath|urljoin|ChainMap|chain|defaultdict|StringIO|getvalue)
 decoders: ~(safe_load|(Dict)?reader)
 numbers: >-
   ~(date|datetime|timedelta|fromisoformat|strptime|time|ip_address|ord|hash|id|index|ObjectId|temporary_file_path)
-  ~get_param_as_(int|float|bool|uuid|date*)
+  ~get_param_as_(int|float|bool|uuid|date*) dateutil.*parse ~parse_(date|datetime|time)
 number_types: ~(con(int|float|decimal)|(Strict|(Non)?(Positive|Negative))(Int|Float|Bool)|UUID[1-8]|(Aware|Naive)Datetime)
 container_types: ~Annotated
 trusted: os.(sep|linesep|getcwd|getpid) sys.(executable|platform|prefix) tempfile.* current_app.config shutil.which
@@ -43,7 +43,7 @@ sql_safe: >-
 # A response is judged where it is made
 escapes_sanitised: ~(*Response|HttpResponse*|make_response) sanic.html
 shell_safe: (shlex|pipes).(quote|join) urllib.parse.quote(_plus)? ~secure_filename base64.*b64encode
-class_parsers: "*.(model_validate*|parse_(obj|raw)|from_dict)"
+class_parsers: "*.(model_validate(_json|_strings)?|parse_(obj|raw)|from_dict)"
 path_operators: /
 form_results: cleaned_data validated_data
 refinements: ~RegexField
@@ -70,5 +70,6 @@ form_makers: "*.get_(serializer|form)"
 schema_loaders: "*.load"
 job_methods: run __call__
 form_classes: ~(Form|ModelForm|FlaskForm|*Serializer) *marshmallow*.*Schema
+closed_models: ~(BaseModel|SQLModel|Schema|Struct)
 open_fields: ~(Char|String|TextArea|Text|JSON|Hidden|Password|Search)Field marshmallow.fields.(Str|String|Raw|Dict)
 closed_fields: marshmallow.fields.(Int|Integer|Float|Decimal|Bool|Boolean|Date|DateTime|UUID|Enum)

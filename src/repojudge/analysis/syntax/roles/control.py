@@ -182,7 +182,8 @@ def read_loop(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
         after_cleaning(scope.flow, line, subject.node, arm, node.text()[:SHORT_LOOP_CHARS])
     with scope.flow.arm() as otherwise:
         reader.read(node.field("alternative"))
-    scope.flow.join(line, [Arm(), otherwise])
+    is_left_by_break = otherwise.ends and bool(target.left_early)
+    scope.flow.join(line, target.left_early if is_left_by_break else [Arm(), otherwise])
     return UNKNOWN
 
 

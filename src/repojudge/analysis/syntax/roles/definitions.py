@@ -64,6 +64,7 @@ def read_parameter(reader: Reader, node: SgNode, scope: Scope, first_position: i
             if scope.owner and {"public", "protected", "private", "readonly"}.intersection(modifiers):
                 scope.owner.variables[name] = Value("name", name, False, (name,), type=common.type, scope="instance")
                 store(scope.flow, line, scope.flow.read(THIS, line), name, whole)
+                scope.flow.promoted |= {written: name} if written in scope.flow.parameters else {}
             member = value.text.removeprefix(".")
             yield replace(common, name=name, position=position, member=member, gathers=gathering(node))
 
