@@ -91,6 +91,9 @@ def _field_or_library(query: Query) -> Followed:
         is_parsed = query.listed("class_parsers", call.name) and is_closed_in_model(query, kind)
         if is_parsed or definitions.is_enum(query.project, kind):
             return ()
+        if query.path and query.listed("generated_mappers", *(each.callee for each in kind.facts.decorators)):
+            path = tuple(replace(step, owner=None) for step in query.path)
+            return through((yield from query.about_all(call.inputs[1:], path)), query.hop(f"`{name}` copies it."))
         field = name[3].lower() + name[4:] if name.startswith("get") and name[3:] else name
         if not call.inputs[1:] and members.field(query.project, kind, field):
             step = step_to(query, kind, field)

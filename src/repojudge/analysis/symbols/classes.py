@@ -104,7 +104,13 @@ class Classes:
             return []
         if kind.facts.sort == "interface" and grammar.modules == "folders":
             return namesakes  # any type with the methods implements it
+        if any(base.rpartition(".")[2] == "Protocol" for base in kind.facts.bases):
+            return [each for each in namesakes if self._has_methods_of(self.owner(each), kind)]
         return [method for each in self.descendants(kind) for method in self.own_methods(each, name)]
+
+    def _has_methods_of(self, kind: ClassDefinition | None, protocol: ClassDefinition) -> bool:
+        wanted = (function.name for function in protocol.file.functions if function.owner == protocol.name)
+        return kind is not None and kind != protocol and all(self.methods(kind, name) for name in wanted)
 
     def constructors(self, kind: ClassDefinition) -> list[Definition]:
         name = self._units.of(kind.file).grammar.constructor

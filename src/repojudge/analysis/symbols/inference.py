@@ -22,7 +22,7 @@ from repojudge.analysis.symbols.model import (
 from repojudge.analysis.symbols.modules import DEFAULT, Found, Modules
 from repojudge.analysis.symbols.units import Unit, Units
 from repojudge.analysis.syntax.facts import MODULE
-from repojudge.analysis.syntax.graph import ANY, EACH, KEY, NEW, PARENT, RECEIVER, RESULT_MARK, Node
+from repojudge.analysis.syntax.graph import ANY, EACH, KEY, NEW, PARENT, RECEIVER, RESULT_MARK, THIS, Node
 
 MEANINGS = 48
 """The most that are kept for one value."""
@@ -50,6 +50,13 @@ def distinct(meanings: Iterable[Meaning]) -> Meanings:
 def is_property(definition: Definition) -> bool:
     function = definition.function
     return "get" in function.modifiers or any(call.name in _PROPERTIES for call in function.decorators)
+
+
+def _object_around(unit: Unit, function: int) -> Meanings:
+    """Returns the object literal whose method this function is, or stands in."""
+    while function != MODULE and function not in unit.objects:
+        function = unit.file.functions[function].parent
+    return () if function == MODULE else (Declaration(unit, unit.objects[function]),)
 
 
 class Inference:
@@ -114,6 +121,8 @@ class Inference:
         """A name may be of a function that is written further down, or of an inherited field."""
         if node.function == MODULE:
             return ()
+        if node.name == THIS:
+            return _object_around(unit, node.function)
         for index, function in enumerate(unit.file.functions) if unit.grammar.export_objects else ():
             if function.name == node.name and function.parent == node.function:
                 return (Target(Definition(unit.file, index)),)

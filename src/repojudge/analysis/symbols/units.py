@@ -59,6 +59,13 @@ class Unit:
         return found
 
     @cached_property
+    def objects(self) -> dict[int, int]:
+        """For each function that is written as an entry of a map, the node of that map."""
+        maps = ((index, node) for index, node in enumerate(self.nodes) if node.kind == "map")
+        entries = ((index, self.nodes[each]) for index, node in maps for each in node.inputs)
+        return {entry.number: index for index, entry in entries if entry.kind == "function"}
+
+    @cached_property
     def stores(self) -> dict[str, list[int]]:
         """The nodes that put a value in an object, by each step of the path that they write to."""
         found = defaultdict(list)

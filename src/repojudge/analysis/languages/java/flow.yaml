@@ -16,6 +16,7 @@ combiners: >-
   ~(Arrays.asList|(List|Set|Map|Stream|Path).of|Paths.get|Collections.*) ~requireNonNullElse
 # Libraries disagree on which argument is the source, so each may get the other's fields
 copiers: ~copyProperties
+generated_mappers: org.mapstruct.Mapper
 context_readers: ~(*ServletRequest|req|request).getAttribute
 context_writers:
   - {call: '~(req|request).setAttribute', value: [0, 1]}
