@@ -53,12 +53,15 @@ def _run_until_saved(workspace: Workspace, rule: Rule) -> None:
             continue
         with workspace.heartbeat.holding(claim), rule_trace(workspace.settings, evaluation_id, rule.id) as trace:
             judge = _judge(workspace, rule, claim, trace)
-            result = workspace.result_from_elsewhere(rule.id)
-            result = result or run_rule(rule, workspace.plan, workspace.analysis, earlier, judge).result
+            result = workspace.result_of(rule.id, partial(_run, workspace, rule, earlier, judge))
             if database.run(rule_runs.save_result, claim, _state_of(result), result):
                 workspace.results[rule.id] = result
                 log.info("The rule ended: %s", result.status)
                 return
+
+
+def _run(workspace: Workspace, rule: Rule, earlier: Mapping[str, RuleResult], judge: Judge | None) -> RuleResult:
+    return run_rule(rule, workspace.plan, workspace.analysis, earlier, judge).result
 
 
 def _judge(workspace: Workspace, rule: Rule, claim: Claim, trace: Trace) -> Judge | None:

@@ -20,17 +20,26 @@ def work(make_repo, shop, tmp_path):
     return *make_plan(History(str(shop), tmp_path / "mirrors", cache), None, RunOptions()), cache
 
 
+def untimed(result):
+    return result.model_dump(exclude={"duration_s"})
+
+
 def test_it_answers_for_its_own_rules_as_this_process_does(work):
     here = PackRun(work[0], analyse(*work))
     with closing(SecondProcess(*work)) as second:
-        assert second.result("readme") is None
-        assert second.result("output-escaping").status == "fail"
+        assert second.result("output-escaping", pytest.fail).status == "fail"
         for rule_id in RULES_APART:
-            theirs, ours = (each.result(rule_id).model_dump(exclude={"duration_s"}) for each in (second, here))
-            assert theirs == ours
+            assert untimed(second.result(rule_id, pytest.fail)) == untimed(here.result(rule_id))
+
+
+def test_it_takes_the_rules_that_this_process_has_not_begun(work):
+    here = PackRun(work[0], analyse(*work))
+    with closing(SecondProcess(*work)) as second:
+        second._talk.join()
+        assert untimed(second.result("licence", pytest.fail)) == untimed(here.result("licence"))
 
 
 def test_if_it_dies_its_rules_are_left_to_this_process(work):
     second = SecondProcess(*work)
     second.close()
-    assert second.result("output-escaping") is None
+    assert second.result("output-escaping", lambda: "run here") == "run here"

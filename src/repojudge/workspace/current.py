@@ -1,7 +1,7 @@
 """What the tasks of one evaluation share in a process. Tasks are given only IDs, so any worker can run them."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -67,11 +67,11 @@ class Workspace:
     def _has_models(self) -> bool:
         return bool(models_of(self.evaluation.options, self.plan.pack))
 
-    def result_from_elsewhere(self, rule_id: str) -> RuleResult | None:
-        """Returns the rule's result if an earlier run of the same work, or the second process, has it."""
+    def result_of(self, rule_id: str, run_here: Callable[[], RuleResult]) -> RuleResult:
+        """Runs the rule, unless an earlier run of the same work or the second process has its result."""
         with self._lock:
             known = self._recalled.get(rule_id)
-        return known or (self._second_process.result(rule_id) if self._second_process else None)
+        return known or (self._second_process.result(rule_id, run_here) if self._second_process else run_here())
 
     @cached_property
     def _recalled(self) -> dict[str, RuleResult]:
