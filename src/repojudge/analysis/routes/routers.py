@@ -176,17 +176,19 @@ class Routers:
         return None
 
     def _held(self, value: Expression, position: Expression, depth: int) -> Iterator[Link]:
-        """Yields the routers that a value may be."""
-        for origin in self.program.origins(value, stop=self._is_named_router):
-            found, place = self.declared.get(origin), position
+        """Yields the routers that a value may be. A variable may be assigned the result of its own method."""
+        origins = self.program.origins(value, stop=self._is_named_router)
+        for origin in origins:
+            found = self.declared.get(origin)
             if origin.node.kind == "parameter" and origin.definition in self._groups:
-                yield Link(self._groups[origin.definition], place)
+                yield Link(self._groups[origin.definition], position)
             elif origin.node.kind == "parameter" and depth < _WRAPPER_DEPTH and (given := self.program.given(origin)):
                 yield from (link for call, each in given for link in self._held(each, call, depth + 1))
             elif found and origin.receiver and self._returns_receiver(found):
-                yield from self._held(self._start_of_chain(origin), place, depth)
+                earlier = self.program.origins(self._start_of_chain(origin), stop=self._is_named_router)
+                origins += [each for each in earlier if each not in origins]
             else:
-                yield Link(origin, place)
+                yield Link(origin, position)
 
     def _start_of_chain(self, call: Expression) -> Expression:
         while (found := self.declared.get(call.first)) and self._returns_receiver(found) and call.first.receiver:
