@@ -1,6 +1,7 @@
 """The `${name}` that MyBatis pastes into a statement, in annotations and in mapper files. It binds only `#{name}`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,8 +14,9 @@ from repojudge.analysis.syntax.facts import FileFacts, Parameter
 
 _PASTED = re.compile(r"\$\{\s*([\w.]*)")
 _NAMESPACE = re.compile(r"""<mapper\s+namespace=["']([\w.]+)""")
-_STATEMENT = re.compile(r"""<(?:select|insert|update|delete|sql)\s[^>]*?\bid=["'](\w+)""")
-_COMPARED = r"\s*(?:==|eq\b|in\b|\.(?:equals|matches))(?!\s*(?:null|''))"
+_STATEMENT = re.compile(r"""<(?:select|insert|update|delete|sql)\s[^>]{0,500}?\bid=["'](\w+)""")
+_NAME = r"(?<![\w.])\w++(?:\.(?!equals|matches)\w++)*+"
+_COMPARED = re.compile(rf"({_NAME})\s*+(?:==|eq\b|in\b|\.(?:equals|matches))(?!\s*(?:null|''))")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
@@ -42,7 +44,7 @@ def _in_annotations(analysis: Analysis) -> Iterator[Pasted]:
         methods = [Definition(site.file, index) for index in marked]
         text = " ".join(part.text for value in site.arguments.values for part in walk(value))
         for name in _PASTED.findall(text):
-            yield _pasted(analysis, site, methods, name, text)
+            yield _pasted(analysis, site, methods, name, is_tested=name in _COMPARED.findall(text))
 
 
 def _in_mapper(analysis: Analysis, path: str, namespace: str) -> Iterator[Pasted]:
@@ -50,25 +52,23 @@ def _in_mapper(analysis: Analysis, path: str, namespace: str) -> Iterator[Pasted
     if "${" not in text:
         return
     package, _, interface = namespace.rpartition(".")
-    homes = [file for file in production_code(analysis).files if file.package == package]
+    methods: dict[str, list[Definition]] = defaultdict(list)
+    for file in (file for file in production_code(analysis).files if file.path.endswith(f"/{interface}.java")):
+        for index, function in enumerate(file.functions) if file.package == package else ():
+            methods[function.name].append(Definition(file, index))
     starts, mapper = list(_STATEMENT.finditer(text)), FileFacts(path, "java", "source")
     line, counted = 1, 0
     for start, end in zip(starts, [*(each.start() for each in starts[1:]), len(text)], strict=False):
-        methods = [
-            Definition(file, index)
-            for file in homes
-            for index, function in enumerate(file.functions)
-            if (function.owner, function.name) == (interface, start[1])
-        ]
+        compared = frozenset(_COMPARED.findall(text, start.end(), end))
         for found in _PASTED.finditer(text, start.end(), end):
             line, counted = line + text.count("\n", counted, found.start()), found.start()
-            yield _pasted(analysis, Site(mapper, start[1], line, line), methods, found[1], text[start.end() : end])
+            site = Site(mapper, start[1], line, line)
+            yield _pasted(analysis, site, methods[start[1]], found[1], is_tested=found[1] in compared)
 
 
-def _pasted(analysis: Analysis, site: Site, methods: list[Definition], name: str, statement: str) -> Pasted:
+def _pasted(analysis: Analysis, site: Site, methods: list[Definition], name: str, is_tested: bool) -> Pasted:
     """A name is that of a parameter or, if the method has one parameter and it has no name, of a field of it."""
     first, *rest = name.split(".")
-    is_tested = bool(re.search(rf"\b{re.escape(name)}{_COMPARED}", statement))
     for method in methods[:1]:
         parameters = method.function.parameters
         chosen = next((each for each in parameters if _name_of(each) == first), None)

@@ -279,6 +279,16 @@ python:
       if not re.match(r"^\d{4}-\d{2} \d{2}:\d{2}$", x):
           abort(400)
       «f"'{x}'"»
+    - |
+      try:
+          i = ["a", "b"].index(x)
+      except ValueError:
+          abort(400)
+      «x»
+    - |
+      if set(x) - set(string.ascii_letters):
+          abort(400)
+      «x»
 
 javascript:
   unsafe:
@@ -344,6 +354,10 @@ javascript:
       res.send("Hello " + x);
     - |
       res.send("No user " + x);
+    - |
+      const api = { list(o) { return this.run(o.s); }, async run(s) { «s» } };
+      ---
+      api.list(d);
     - |
       const f = Object.fromEntries(Object.entries(d).filter(([k]) => ["a"].includes(k)));
       «Object.values(f).join(",")»
@@ -476,6 +490,20 @@ javascript:
       «x»
     - |
       «xs.filter((o) => ["a"].includes(o.kind)).map((o) => o.kind).join(",")»
+    - |
+      for (const v of [x, d.s]) if (!/^\w+$/.test(v)) return;
+      «x + d.s»
+    - |
+      if (x.search(/[^\w]/) !== -1) return;
+      «x»
+    - |
+      function must(c, m) { if (!c) throw new Error(m); }
+      ---
+      must(["a"].includes(x), "bad");
+      «x»
+    - |
+      assert.ok(["a"].includes(x));
+      «x»
 
 go:
   unsafe:
@@ -556,6 +584,15 @@ go:
       var o struct{ N int }
       json.NewDecoder(r.Body).Decode(&o)
       «fmt.Sprint(o.N)»
+    - |
+      type V struct{ E map[string]string }
+      func (v *V) Check(ok bool, k string) { if !ok { v.E[k] = "bad" } }
+      func (v *V) Valid() bool { return len(v.E) == 0 }
+      ---
+      v := &V{}
+      v.Check(slices.Contains([]string{"a"}, x), "x")
+      if !v.Valid() { return }
+      «x»
 
 java:
   unsafe:
@@ -640,6 +677,17 @@ java:
       ruleEngine.eval(x);
     - |
       CronParser parser = null; parser.parseExpression(x);
+    - |
+      static void must(boolean c) { if (!c) throw new RuntimeException(); }
+      ---
+      must(Set.of("a").contains(x));
+      «x»
+    - |
+      Map.of("a", 1).get(x).toString(); if (Map.of("a", 1).get(x) == null) return;
+      «x»
+    - |
+      Order.class.getDeclaredField(x);
+      «x»
 
 php:
   unsafe:
@@ -757,4 +805,10 @@ php:
       «$x»
     - |
       if (preg_match('/[^\w]/', $x)) { return; }
+      «$x»
+    - |
+      if (!property_exists(User::class, $x)) { return; }
+      «$x»
+    - |
+      if (S::tryFrom($x) === null) { return; }
       «$x»

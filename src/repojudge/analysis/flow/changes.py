@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 from repojudge.analysis.flow.calls import printed_form
-from repojudge.analysis.flow.effects import TARGETS, is_filled_in, is_one_of_several, makes_an_enum
+from repojudge.analysis.flow.effects import followed, is_filled_in, is_one_of_several, makes_an_enum
 from repojudge.analysis.flow.fields import field_of, last_field
 from repojudge.analysis.flow.invocations import Invocation, callbacks, exit_states
 from repojudge.analysis.flow.lookups import definitions
@@ -127,8 +127,7 @@ def after_call(query: Query) -> Followed:
             return ()
         if raises is None:
             return doubted((yield query.about(old)), f"`{at_call.node.name}` is given it, and may refuse it")
-    targets = [each for each in query.targets(index) if each.definition.function.statements]
-    if not targets or len(targets) > TARGETS or not all(each.sure for each in targets):
+    if not (targets := followed(query.targets(index), at_call.node, node.number)):
         return (yield from _after_library_call(query, at_call))
     found: list[Origin] = []
     for target in targets:

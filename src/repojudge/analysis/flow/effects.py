@@ -8,11 +8,11 @@ from repojudge.analysis.flow.project import Project, Spot
 from repojudge.analysis.matching.signatures import listed
 from repojudge.analysis.solver import Solver, Work
 from repojudge.analysis.symbols.arguments import position_of
-from repojudge.analysis.symbols.model import Definition
+from repojudge.analysis.symbols.model import Definition, Target
 from repojudge.analysis.symbols.units import Unit
 from repojudge.analysis.syntax.graph import ANY, CHAINED, DISCARDED, EACH, GATHERERS, RECEIVER, Node
 
-TARGETS = 8
+_TARGETS = 8
 """A call with more possible targets counts as unresolved."""
 _QUESTIONS = 5_000
 _NAMES_A_CLASS = re.compile(r"\b[A-Z]\w*(?:\.(?:valueOf|from))?\Z")
@@ -47,8 +47,7 @@ class Effects:
         node = unit.nodes[after]
         call = unit.nodes[node.inputs[1]]
         resolved = definitions.targets(self._project, Spot(unit.file, node.inputs[1]))
-        targets = [each for each in resolved if each.definition.function.statements]
-        if not targets or len(targets) > TARGETS or not all(each.sure for each in targets):
+        if not (targets := followed(resolved, call, node.number)):
             is_conversion = makes_an_enum(self._project, unit, node.inputs[1])
             return _of_library_call(unit, node, call) | Effect(rejects=is_conversion)
         effect = Effect()
@@ -78,6 +77,13 @@ class Effects:
             seen.update(fresh)
             pending += fresh
         return effect
+
+
+def followed(resolved: list[Target], call: Node, argument: int) -> list[Target]:
+    """Returns the functions whose bodies say what becomes of an argument. With none, only the call's name does."""
+    targets = [each for each in resolved if each.definition.function.statements]
+    is_gathered = any(position_of(call, each, argument) is None for each in targets)
+    return [] if is_gathered or len(targets) > _TARGETS or not all(each.sure for each in targets) else targets
 
 
 def _of_library_call(unit: Unit, node: Node, call: Node) -> Effect:

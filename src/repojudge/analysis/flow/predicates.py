@@ -62,7 +62,7 @@ def _test_of_items(
         return (yield from contains(case, call.inputs[2], call.inputs[1], holds))
     if query.listed("membership_tests", *names):
         return (yield from contains(case, operands[-2], operands[-1], holds))
-    if holds and query.listed("lookups", *names) and not operands[2:] and literals_of(query, operands[0]):
+    if holds and query.listed("lookups", *names) and not operands[2:] and not (yield query.about(operands[0], ())):
         return (yield from membership(case, operands[1], operands[0]))
     if holds and query.listed("superset_tests", *names):
         return (yield from membership(case, operands[-1], operands[-2]))

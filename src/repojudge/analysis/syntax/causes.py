@@ -46,7 +46,7 @@ def states_of(nodes: Sequence[Node], index: int) -> list[int]:
     found = [index]
     for each in found:
         node = nodes[each]
-        earlier = node.inputs if node.kind == "either" else node.inputs[:1]
+        earlier = node.inputs[: _STATES if node.kind == "either" else 1]
         if node.kind in ("either", "variable", "after", "store", "checked") and len(found) < _STATES:
             found += [state for state in earlier if state not in found]
     return found

@@ -79,19 +79,23 @@ def _key_asked_for(nodes: list[Node], call: Node) -> str:
 
 def assume(variables: Variables, line: int, condition: int, holds: bool, stop: int = 0) -> None:
     """Marks each variable that the condition examines. With `stop`, it holds only if that call never returns."""
-    builder, tested = variables.builder, (condition, stop) if stop else (condition,)
-    for subject in dict.fromkeys(_examined(builder.graph, condition)):
-        location = builder.locations.get(subject)
-        if not location or CHAINED in location.path or not (old := variables.holding(location)):
-            continue
-        if location.path and builder.nodes[subject].kind == "address":
-            continue  # the call may have written there since
-        if location.path:
-            checked = builder.add("checked", line, variables.function, "", (subject, *tested), number=int(holds))
-            node = builder.add("store", line, variables.function, "", (old, checked), location.path, number=1)
-        else:
-            node = builder.add("checked", line, variables.function, "", (old, *tested), number=int(holds))
-        variables.set(location.variable, node)
+    for subject in dict.fromkeys(_examined(variables.builder.graph, condition)):
+        _mark(variables, line, subject, (condition, stop) if stop else (condition,), holds)
+
+
+def _mark(variables: Variables, line: int, subject: int, test: tuple[int, ...], holds: bool) -> None:
+    builder = variables.builder
+    location = builder.locations.get(subject)
+    if not location or CHAINED in location.path or not (old := variables.holding(location)):
+        return
+    if location.path and builder.nodes[subject].kind == "address":
+        return  # the call may have written there since
+    if location.path:
+        checked = builder.add("checked", line, variables.function, "", (subject, *test), number=int(holds))
+        node = builder.add("store", line, variables.function, "", (old, checked), location.path, number=1)
+    else:
+        node = builder.add("checked", line, variables.function, "", (old, *test), number=int(holds))
+    variables.set(location.variable, node)
 
 
 def _examined(graph: Graph, condition: int) -> Iterator[int]:
@@ -126,14 +130,12 @@ def assume_of_items(variables: Variables, line: int, collection: int, item: int)
     while (state := nodes[item]).kind in ("checked", "after"):
         tests += [state] if state.kind == "checked" and not state.inputs[2:] else []
         item = state.inputs[0]
-    location = variables.builder.locations.get(collection)
-    for test in tests if location and not location.path else ():
-        if location and (old := variables.holding(location)):
-            inputs = old, test.inputs[1]
-            variables.set(
-                location.variable,
-                variables.builder.add("checked", line, variables.function, "", inputs, (), test.number),
-            )
+    written = nodes[collection]
+    for test in tests:
+        for subject in written.inputs if written.kind == "list" else (collection,):
+            location = variables.builder.locations.get(subject)
+            if location and (subject != collection or not location.path):
+                _mark(variables, line, subject, test.inputs[1:], bool(test.number))
 
 
 def after_cleaning(variables: Variables, line: int, collection: int, body: Arm, loop: str) -> None:

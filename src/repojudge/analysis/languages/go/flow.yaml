@@ -18,6 +18,7 @@ sequences: strings.*Seq maps.(Keys|Values)
 word_tests: net.ParseIP
 membership_tests: slices.Index
 schema_tests: "*.Struct(Ctx)?"
+checks: strings.(Index|Contains)Func
 numbers: >-
   net.ParseIP *netip.Parse* *uuid.(Must)?Parse strconv.(Atoi|Itoa|Format*) time.* ~(Unix*|EncodeToString|NewString) cap
   ~(Query|Params)(Int|Bool|Float)

@@ -25,7 +25,7 @@ stored: "*.getNext(Zip|Tar)?Entry *Entry.getName"
 codecs: "*(Decoder|Base64).decode* *.(readValue|readTree|fromJson|convertValue)"
 builder_chains: "*.builder(.*)?"
 job_methods: run call
-strict_parsers: ~(Integer|Long).(parse*|valueOf) ~UUID.fromString
+strict_parsers: ~(Integer|Long).(parse*|valueOf) ~UUID.fromString *.getDeclaredField
 # They compare their first argument with the others
 choice_tests: ~equalsAny*
 sifters: "*.retainAll"

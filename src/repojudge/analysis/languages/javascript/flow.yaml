@@ -40,7 +40,8 @@ capturers:
   - {call: '(/*|<*|*(regexp?|pattern|_re)).exec', value: [0, receiver]}
 replaces_once: "*.replace"
 compilers: RegExp
-pattern_tests: "*.(test|match|exec)"
+pattern_tests: "*.(test|match|exec|search)"
+positions: "*.search"
 strict_numbers: Number
 word_tests: uuid.validate
 # Orderings that hold of nothing but a number

@@ -23,7 +23,7 @@ file_readers: file_get_contents file fopen
 upload_paths: tmp_name *.(getRealPath|getPathname|path)
 request_streams: php://input
 strict_filters: ~FILTER_(VALIDATE_(INT|FLOAT|BOOL*|IP)|SANITIZE_NUMBER_*)
-word_tests: ~createFromFormat
+word_tests: ~createFromFormat ~tryFrom
 static_lookups: ~Arr.get
 pickers: ~Arr.only
 request_calls: request filter_input Yii.app.request.(get|post|get(Query|Body)Param) this.input.(get|post|get_post|cookie)
@@ -58,6 +58,7 @@ capturers:
   - {call: 'preg_match(_all)?', value: [1, 0]}
 pattern_tests: preg_match
 item_first_tests: (in_array|array_key_exists|key_exists) array_search
+membership_tests: property_exists
 positions: array_search
 sql_safe: ~wpdb.prepare sanitize_sql_orderby *.(create(Named|Positional)Parameter|expr.literal)
 shell_safe: escapeshellarg

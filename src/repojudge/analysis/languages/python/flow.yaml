@@ -51,7 +51,7 @@ pattern_validators: ~(RegexValidator|Regexp)
 choice_validators: ~(OneOf|AnyOf)
 stored: "*.(namelist|infolist|getmembers|getnames)"
 codecs: (bytes|bytearray).fromhex
-strict_parsers: int float (uuid.)?UUID ipaddress.ip_* decimal.Decimal *.(strptime|fromisoformat)
+strict_parsers: int float (uuid.)?UUID ipaddress.ip_* decimal.Decimal *.(strptime|fromisoformat) *.index
 type_tests: isinstance
 # Orderings that hold of nothing but a number
 number_orderings: "[<>]=?"

@@ -46,6 +46,7 @@ ABSORBING = frozenset(
     {"append", "extend", "insert", "add", "addAll", "put", "push", "unshift", "update", "Write", "WriteString"}
 )
 DECORATOR = Site("decorator")
+DEMANDS = re.compile(r"_?(?:must|check|ensure|require|expect|verify|assert|ok)(?:_?(?:that|true))?", re.IGNORECASE)
 SEARCHES = {"some": "in", "find": "in", "anyMatch": "in", "noneMatch": "not in"}
 COMPARES_ITEM = re.compile(
     r"""\(\s*(?:\(?(\w+)\)?\s*[=-]>\s*(?:\1\s*===?\s*([\w.]+)|([\w.]+)\s*===?\s*\1
@@ -194,8 +195,8 @@ def read_call(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
     call = record(reader, node, site, callee, items, shape.role == "new")
     if reader.follows:
         record_handover(reader, call)
-    if call.name in reader.grammar.assertions and call.arguments and site.use == "statement":
-        with assuming(reader, call.line, call.arguments[0], reader.grammar.assertions[call.name]) as arm:
+    if site.use == "statement" and call.arguments and (holds := asserted(reader, call)) is not None:
+        with assuming(reader, call.line, call.arguments[0], holds) as arm:
             pass
         reader.scope.flow.join(call.line, [arm, Arm(ends=True)])
     if call.new and (body := shape.body(node)):
@@ -204,6 +205,12 @@ def read_call(reader: Reader, node: SgNode, shape: Shape, site: Site) -> Value:
         fill_output(reader, call, reader.grammar.outputs[call.callee])
     result = result_of(reader, node, call)
     return as_search(reader, shape.items(node), call, result) if reader.follows and call.name in SEARCHES else result
+
+
+def asserted(reader: Reader, call: Call) -> bool | None:
+    """Returns what a call demands of its first argument, if that is a condition."""
+    is_condition = reader.follows and reader.graph.nodes[call.arguments[0].node].kind in ("operation", "call", "method")
+    return reader.grammar.assertions.get(call.name, True if is_condition and DEMANDS.fullmatch(call.name) else None)
 
 
 def fill_output(reader: Reader, call: Call, position: int) -> None:
