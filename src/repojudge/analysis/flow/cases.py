@@ -5,12 +5,7 @@ from typing import NamedTuple
 
 from repojudge.analysis.flow.model import Origin, Origins, Path, Query, is_partial
 from repojudge.analysis.solver import Question
-from repojudge.analysis.syntax.graph import (
-    ANY,
-    EACH,
-    KEY,
-    Node,
-)
+from repojudge.analysis.syntax.graph import ANY, EACH, KEY, Node
 
 OPEN, MAYBE, SAFE, ABSENT = 0, 1, 2, 3
 """How much a condition proves: nothing; something; that the value is harmless; that there is no value."""

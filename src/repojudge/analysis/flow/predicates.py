@@ -3,25 +3,12 @@
 import re
 from collections.abc import Generator
 
-from repojudge.analysis.flow.cases import (
-    MAYBE,
-    OPEN,
-    SAFE,
-    Case,
-    Judged,
-    Levels,
-    about,
-    mentions,
-    path_within,
-)
+from repojudge.analysis.flow.cases import MAYBE, OPEN, SAFE, Case, Judged, Levels, about, mentions, path_within
 from repojudge.analysis.flow.model import Origins
 from repojudge.analysis.flow.patterns import admits_only_words, finds_all_but_words, literals_of
 from repojudge.analysis.flow.schemas import SCHEMA
 from repojudge.analysis.solver import Question
-from repojudge.analysis.syntax.graph import (
-    FAILURES,
-    Node,
-)
+from repojudge.analysis.syntax.graph import FAILURES, Node
 
 _WORD = re.compile(r"[\w-]+")
 
@@ -70,11 +57,8 @@ def _test_of_items(
         return (yield from membership(case, operands[-2], operands[-1]))
     if holds and query.listed("choice_tests", *names):
         return (yield from membership(case, call.inputs[1], operands[-1]))
-    if (
-        holds
-        and query.listed("type_tests", *names)
-        and query.listed("number_types", query.unit.first(operands[1]).name)
-    ):
+    is_number = query.listed("type_tests", *names) and query.listed("number_types", query.unit.first(operands[1]).name)
+    if holds and is_number:
         return (yield from about(case, operands[:1], SAFE))
     return None
 

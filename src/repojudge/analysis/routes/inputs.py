@@ -50,14 +50,21 @@ def inputs_of(program: Program, handler: Definition, row: Row, in_path: Mapping[
 
 def providers(program: Program, function: Definition, parameter: Parameter) -> list[Definition]:
     """Returns the function, or the constructor, that the framework runs to fill this parameter."""
+    given, kinds = _dependency(program, function, parameter)
+    made = [each for kind in kinds[:1] for each in program.symbols.hierarchy.constructors(kind)]
+    return made if kinds or not given else program.functions(given[0])
+
+
+def _dependency(
+    program: Program, function: Definition, parameter: Parameter
+) -> tuple[list[Expression], list[ClassDefinition]]:
+    """Returns what `Depends` is given, and the classes that this names or, with nothing given, the parameter's."""
     tables = frameworks(function.file.language)
     for marker in program.markers(function, parameter) if tables.dependencies_read_path else ():
         if named(tables.holders, marker.name):
             given = marker.positional[:1] or marker.at("dependency")
-            kinds = program.classes(given[0]) if given else _named_classes(program, function, parameter)
-            made = [each for kind in kinds[:1] for each in program.symbols.hierarchy.constructors(kind)]
-            return made if kinds or not given else program.functions(given[0])
-    return []
+            return given, program.classes(given[0]) if given else _named_classes(program, function, parameter)
+    return [], []
 
 
 def dependency_inputs(
@@ -85,7 +92,7 @@ def _source(
     for source, pattern in tables.sources.items():
         if any(named(pattern, name) for name in (*marks, parameter.type)):
             return source
-    if _is_query_model(program, handler, parameter, markers):
+    if _is_query_model(program, handler, parameter):
         return "query"
     if any(named(tables.injected, name) or says("caller", last(name)) for name in (*marks, parameter.type)):
         return "none"
@@ -112,15 +119,11 @@ def _source(
     return "body" if row.rest == "query" and is_model else row.rest
 
 
-def _is_query_model(program: Program, handler: Definition, parameter: Parameter, markers: list[Expression]) -> bool:
+def _is_query_model(program: Program, handler: Definition, parameter: Parameter) -> bool:
     """A dependency that is a class with fields and no constructor is filled from the query."""
-    tables, hierarchy = frameworks(handler.file.language), program.symbols.hierarchy
-    for marker in (each for each in markers if tables.dependencies_read_path and named(tables.holders, each.name)):
-        given = marker.positional[:1]
-        kinds = program.classes(given[0]) if given else _named_classes(program, handler, parameter)
-        models = (kind for kind in kinds if hierarchy.foreign_bases(kind) or kind.facts.decorators)
-        return any(kind.name == last(parameter.type) and not hierarchy.constructors(kind) for kind in models)
-    return False
+    hierarchy, kinds = program.symbols.hierarchy, _dependency(program, handler, parameter)[1]
+    models = (kind for kind in kinds if hierarchy.foreign_bases(kind) or kind.facts.decorators)
+    return any(kind.name == last(parameter.type) and not hierarchy.constructors(kind) for kind in models)
 
 
 def _type_names(parameter: Parameter) -> list[str]:

@@ -22,6 +22,24 @@ def note_causes(variables: Variables, arm: Arm, condition: int, holds: bool) -> 
             variables.builder.graph.causes.setdefault(index, Cause(condition, holds, outcome))
 
 
+def nest_causes(variables: Variables, arm: Arm, other: Arm, condition: int, holds: bool) -> None:
+    """What a branch inside the arm has changed also depends on the arm, unless the other arm changes it as well."""
+    builder = variables.builder
+    causes = builder.graph.causes
+    for name, last in arm.changes.items() if causes and not other.ends else ():
+        if builder.nodes[last].kind != "either" or other.changes.get(name) in causes:
+            continue
+        for change in (each for each in states_of(builder.nodes, last) if each > condition and each in causes):
+            inner = causes[change]
+            tests = _as_held(variables, condition, holds), _as_held(variables, inner.condition, inner.holds)
+            both = builder.add("operation", 0, variables.function, "&&", tests)
+            causes[change] = Cause(both, True, inner.makes_true)
+
+
+def _as_held(variables: Variables, condition: int, holds: bool) -> int:
+    return condition if holds else variables.builder.add("operation", 0, variables.function, "!", (condition,))
+
+
 def _truth_after(nodes: list[Node], change: Node) -> bool | None:
     if change.kind == "store":
         return True if not change.number and len(change.keys) == 1 else None

@@ -56,7 +56,7 @@ type_tests: isinstance
 # Orderings that hold of nothing but a number
 number_orderings: "[<>]=?"
 request_state: (flask.)?g ~request ~request.state
-resolver_arguments: "*info.*"
+resolver_arguments: ~info.*
 graphql_servers:
   - imports: graphene* ariadne*
 filter_values: "*.(queryset|qs).*.value"

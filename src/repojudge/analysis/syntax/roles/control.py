@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from ast_grep_py import SgNode
 
+from repojudge.analysis.syntax.causes import nest_causes
 from repojudge.analysis.syntax.effects import after_cleaning, assume, assume_of_items
 from repojudge.analysis.syntax.facts import Block, Catch, Comment, Region, Statement, Value
 from repojudge.analysis.syntax.grammar import Shape, children, text_of
@@ -139,6 +140,9 @@ def read_branch(reader: Reader, node: SgNode, shape: Shape, site: Site, later: S
                 reader.read(body, STATEMENT)
     with assuming(reader, line, condition, holds=False) as otherwise:
         read_alternatives(reader, alternatives or later)
+    if condition.node:
+        nest_causes(scope.flow, taken, otherwise, condition.node, holds=True)
+        nest_causes(scope.flow, otherwise, taken, condition.node, holds=False)
     scope.flow.join(line, [taken, otherwise])
     for arm in (taken, otherwise) if condition.node and not (taken.ends or otherwise.ends) else ():
         if arm.stop:
