@@ -61,6 +61,8 @@ def _is_render(query: Query) -> bool:
 def returned_by(invocation: Invocation) -> Followed:
     query, function = invocation.query, invocation.target.definition.function
     summary = yield summary_of, query.moved(invocation.target.definition.index, unit=invocation.unit)
+    if summary and query.to.kind == "html" and definitions.may_escape(query.project, invocation.target.definition):
+        summary = doubted(summary, f"`{function.label}` may escape it")
     if any(query.to.is_made_safe(query.unit.language, name) for name in (function.name, function.label)):
         # Its name says that it escapes, and its body is given the benefit of the doubt.
         summary = tuple(each for each in summary if not each.doubt and each.sort != "unknown")

@@ -55,7 +55,7 @@ def library_result(query: Query) -> Followed:
         or (query.path[:1] == (KEYS,) and query.listed("splitters", *names))
     ):
         return () if query.to.needs_text else (yield from query.about_all(operands_of(query), ()))
-    if any(query.to.is_made_safe(language, each) for each in names):
+    if any(query.to.is_made_safe(language, each) for each in (*names, *_filters(query))):
         return ()
     is_body = any(query.listed("request_streams", query.unit.first(node).name) for node in call.inputs[1:2])
     if is_body or (query.listed("request_calls", *names) and call.inputs[1:]):
@@ -92,6 +92,12 @@ def _from_operands(query: Query, name: str, names: list[str]) -> Followed:
         return query.origin("stored", _label(query))
     handler = next((handler for table, handler in HANDLERS.items() if query.listed(table, *names)), _unknown)
     return (yield from handler(query, name))
+
+
+def _filters(query: Query) -> list[str]:
+    """Returns the flags that say what a call does to its value, as in `filter_var($a, FILTER_SANITIZE_ENCODED)`."""
+    flags = (query.unit.first(node).name for node in query.node.inputs[2:])
+    return [flag for flag in flags if flag.startswith("FILTER_")]
 
 
 def _validates_a_number(query: Query) -> bool:

@@ -1,5 +1,6 @@
 """What names, values and calls stand for."""
 
+import re
 from typing import NamedTuple
 
 from repojudge.analysis.core import Analysis
@@ -9,6 +10,8 @@ from repojudge.analysis.symbols.model import ClassDefinition, Declaration, Defin
 from repojudge.analysis.symbols.modules import DEFAULT, Found
 from repojudge.analysis.symbols.table import symbols
 from repojudge.analysis.syntax.facts import FileFacts
+
+_ESCAPER = re.compile(r"(?<![dr])esc|encode|saniti[sz]|entities", re.IGNORECASE)
 
 
 class Named(NamedTuple):
@@ -57,6 +60,15 @@ def can_refuse(analysis: Analysis, function: Definition) -> bool:
     """Says whether the function raises, or returns no value and so can do nothing else."""
     ends = [each for each in function.file.statements if each.function == function.index]
     return any(each.kind != "return" for each in ends) or not any(each.value for each in ends)
+
+
+@lookup
+def may_escape(analysis: Analysis, function: Definition) -> bool:
+    """Says whether it is named like an escaper and works through its text, in a file that knows HTML's entities."""
+    facts, file = function.function, function.file
+    if not _ESCAPER.search(facts.name) or "&lt;" not in analysis.snapshot.text(file.path):
+        return False
+    return facts.complexity > 1 or any(each.parent == function.index for each in file.functions)
 
 
 @lookup

@@ -63,4 +63,5 @@ positions: array_search
 sql_safe: ~wpdb.prepare sanitize_sql_orderby *.(create(Named|Positional)Parameter|expr.literal)
 shell_safe: escapeshellarg
 escapes_json_slashes: json_encode
+escapes_html: FILTER_SANITIZE_(FULL_)?SPECIAL_CHARS
 escapes_url: (route|url|asset)

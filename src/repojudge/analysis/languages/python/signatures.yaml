@@ -166,6 +166,9 @@ responses:
   - call: ~(HttpResponse(BadRequest|NotFound|Forbidden|ServerError)?|Response|make_response) self.write
     value: [0, content]
     unless: {all: '(?:text/(?!html)|application/|image/(?!svg)).*'}
+type_setters:
+  - assign: '*.(mimetype|content_type|Content-(Type|Disposition))'
+    unless: {0: '.*html.*'}
 text_is_a_page:
   - imports: flask quart bottle
   - call: ~(FastAPI|APIRouter)
