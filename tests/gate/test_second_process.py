@@ -36,7 +36,7 @@ def test_it_takes_the_rules_that_this_process_has_not_begun(work):
     here = PackRun(work[0], analyse(*work))
     with closing(SecondProcess(*work)) as second:
         second._talk.join()
-        assert untimed(second.result("licence", pytest.fail)) == untimed(here.result("licence"))
+        assert untimed(second.result("logging", pytest.fail)) == untimed(here.result("logging"))
 
 
 def test_if_it_dies_its_rules_are_left_to_this_process(work):

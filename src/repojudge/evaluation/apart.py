@@ -20,7 +20,6 @@ from pydantic import ValidationError
 from repojudge.analysis.core import Analysis
 from repojudge.analysis.syntax.pool import receive, send, usable_cores
 from repojudge.cache import Cache
-from repojudge.evaluation.code_checks import queue_of
 from repojudge.evaluation.plan import Plan, analyse
 from repojudge.evaluation.run import PackRun
 from repojudge.results import RuleResult
@@ -29,6 +28,8 @@ from repojudge.source.snapshot import Snapshot
 
 RULES_APART = ("output-escaping", "input-validation", "access-control")
 """They share the routes and follow the most values, so the second process always runs them."""
+_SHARED_PASSES = ("security", "reliability")
+"""Their rules read the same production code. The others would have the second process unpack the tests too."""
 BYTES_WORTH_A_PROCESS = range(500_000, 15_000_000)
 """Of production code. Less is judged before a process has paid for itself. With more, a second copy costs gigabytes."""
 _FREE, _HERE, _THERE = range(3)
@@ -47,11 +48,12 @@ def _rules_apart(plan: Plan) -> list[str]:
 
 
 def _queue(plan: Plan) -> list[str]:
-    return list(dict.fromkeys([*_rules_apart(plan), *queue_of(plan.pack)]))
+    others = (rule.id for rule in plan.pack.rules if rule.pass_id in _SHARED_PASSES)
+    return list(dict.fromkeys([*_rules_apart(plan), *others]))
 
 
 class SecondProcess:
-    """It runs its own rules, and then any that this process has not begun. It ends when its input closes."""
+    """It runs its own rules, and then others that this process has not begun. It ends when its input closes."""
 
     def __init__(self, plan: Plan, snapshot: Snapshot, cache: Cache) -> None:
         self._results: dict[str, RuleResult] = {}
@@ -91,17 +93,18 @@ class SecondProcess:
 
     def result(self, rule_id: str, run_here: Callable[[], RuleResult]) -> RuleResult:
         """Rules run here one at a time, so that the other process can still take those that wait."""
-        position = self._positions.get(rule_id)
-        if position is None:
-            return run_here()
-        if self._claims[position] != _THERE:
+        if not self._is_taken(rule_id):
             with self._turn:
-                if self._claims[position] != _THERE:
-                    self._claims[position] = _HERE
+                if not self._is_taken(rule_id):
+                    if rule_id in self._positions:
+                        self._claims[self._positions[rule_id]] = _HERE
                     return run_here()
         with self._answered:
             self._answered.wait_for(lambda: rule_id in self._results or not self._is_answering)
         return self._results.get(rule_id) or run_here()
+
+    def _is_taken(self, rule_id: str) -> bool:
+        return rule_id in self._positions and self._claims[self._positions[rule_id]] == _THERE
 
     def close(self) -> None:
         self._process.kill()

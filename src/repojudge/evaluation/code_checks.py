@@ -82,7 +82,7 @@ def baseline_results(plan: Plan, history: History) -> EvaluationResult | None:
 
 def _run_side_by_side(run: PackRun) -> tuple[RuleResult, ...]:
     """Shares the rules with a copy of this process. Any that it does not answer for run here."""
-    queue = queue_of(run.plan.pack)
+    queue = _queue(run.plan.pack)
     if len(queue) > 1 and len(run.analysis.syntax.files) in _FILES_WORTH_A_PROCESS and _can_fork():
         with (
             suppress(OSError, ValidationError),
@@ -95,7 +95,7 @@ def _run_side_by_side(run: PackRun) -> tuple[RuleResult, ...]:
     return tuple(run.result(rule.id) for rule in run.plan.pack.rules)
 
 
-def queue_of(pack: Pack) -> list[str]:
+def _queue(pack: Pack) -> list[str]:
     """Returns the rules that the processes take from opposite ends. Those that may read slow ones' results wait."""
     earlier = predecessors(pack)
     slow = [rule_id for rule_id in _SLOW if rule_id in earlier]
