@@ -144,7 +144,7 @@ type_setters:
   - call: ~(res|response).(type|contentType|attachment)
     unless: {0: '.*html.*'}
   - call: ~(res|response).(set|setHeader|header)
-    when: {0: content-(?:type|disposition)}
+    when: {0: 'content-(?:type|disposition)'}
     unless: {1: '.*html.*'}
 object_responses: reply(.(code|status))?.send
 html_by_default: ~(res|response)(.status)?.send
