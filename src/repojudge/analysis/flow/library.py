@@ -139,20 +139,21 @@ def _unknown(query: Query, name: str) -> Followed:
         return built
     if any(query.listed("channels", query.unit.first(node).name) for node in call.inputs[1:2]):
         return query.origin("unknown", "what a channel delivers")
+    names = names_of(query)
     if not is_static_call(query):
         found = yield from _unknown_method(query, name)
-    elif found := request_object(query, names_of(query)):
+    elif found := request_object(query, names):
         return found
-    elif any(is_setting(query, each) for each in names_of(query)):
+    elif any(is_setting(query, each) for each in names):
         return ()
-    elif any(is_trusted(query.moved(query.at_node, ()), each) for each in names_of(query)):
+    elif any(is_trusted(query.moved(query.at_node, ()), each) for each in names):
         found = ()  # a method of a constant holds nothing but what it is given
     else:
         found = yield from opaque(query, _label(query))
     if path and name.lower() in (path[0].name.lower(), f"with{path[0].name.lower()}"):  # a builder's setter
         return (*found, *(yield from query.about_all(call.inputs[1:], ())))
     is_read = any(each.sort == "request" and not each.doubt for each in found)
-    is_lost = path and not query.listed("converters", *names_of(query))
+    is_lost = path and not query.listed("converters", *names)
     given = () if is_read or is_lost else (yield from query.about_all(call.inputs[1:], ()))
     return (*found, *doubted(given, f"it passes through `{name}`"))
 

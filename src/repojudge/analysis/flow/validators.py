@@ -19,14 +19,13 @@ from repojudge.analysis.flow.cases import (
     worst,
 )
 from repojudge.analysis.flow.invocations import Invocation, callbacks
-from repojudge.analysis.flow.lookups import definitions
 from repojudge.analysis.flow.model import Followed, Hop, Origins, Path, Query, is_partial
+from repojudge.analysis.flow.operands import names_of
 from repojudge.analysis.flow.predicates import contains, library_test, membership
 from repojudge.analysis.solver import Question
 from repojudge.analysis.symbols.arguments import position_of
-from repojudge.analysis.symbols.model import External
 from repojudge.analysis.symbols.units import Unit
-from repojudge.analysis.syntax.causes import states_of
+from repojudge.analysis.syntax.causes import STATE_KINDS, states_of
 from repojudge.analysis.syntax.graph import (
     ANY,
     EACH,
@@ -44,7 +43,6 @@ from repojudge.analysis.syntax.graph import (
 _EQUAL, _UNEQUAL = ("==", "===", "is"), ("!=", "!==", "is not", "<>")
 _FOUND_IF = {(">", "-1"): True, (">=", "0"): True, ("<", "0"): False, ("<=", "-1"): False}
 _NOT_EMPTY_IF = {(">", "0"): True, (">=", "1"): True, ("<", "1"): False, ("<=", "0"): False}
-_STATES = ("either", "variable", "after", "store", "checked")
 
 
 def vetted(query: Query, origins: Origins, condition: int, holds: bool) -> Followed:
@@ -116,7 +114,7 @@ def _causes(case: Case, index: int, holds: bool) -> Judged:
             taken.append((yield from _judge(case, cause.condition, cause.holds)))
         else:
             not_taken.append((yield from _judge(case, cause.condition, not cause.holds)))
-    values = [unit.nodes[each] for each in states if unit.nodes[each].kind not in _STATES]
+    values = [unit.nodes[each] for each in states if unit.nodes[each].kind not in STATE_KINDS]
     is_flag = all(each.kind == "literal" for each in values)
     was_so_before = any(each not in unit.causes and _is_literal_so(unit, each, holds) for each in states)
     return best([*not_taken, *([worst(taken)] if taken and is_flag and not was_so_before else [])])
@@ -236,9 +234,7 @@ def _call(case: Case, index: int, holds: bool) -> Judged:
     if query.moved(index).is_declared_safe((call.name, *(each.definition.function.label for each in targets))):
         return (yield from about(case, call.inputs[1:], SAFE))
     if not targets or not all(each.sure for each in targets):
-        callees = definitions.callees(query.project, query.spot(index))
-        names = [call.name, *(each.name for each in callees if isinstance(each, External))]
-        return (yield from _known_call(case, call, names, holds))
+        return (yield from _known_call(case, call, names_of(query.moved(index)), holds))
     judged = []
     for target in targets:
         judged.append((yield from _validator(case, Invocation(query.moved(index), call, target), holds)))

@@ -1,12 +1,14 @@
 """Ties a flag, or a list of errors, to the condition under which it was set. To test it is then to test that."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from repojudge.analysis.syntax.graph import DISCARDED, FALSE, GATHERERS, NEW, RECEIVER, Cause, Node
 from repojudge.analysis.syntax.variables import Arm, Variables
 
-_STATES = 40
+STATE_KINDS = ("either", "variable", "after", "store", "checked")
+"""The kinds of node that show an earlier state of a variable, and are no value of their own."""
+_LOOK_BACK = 40
 _MAKES_AN_ERROR = re.compile(r"append|New|Errorf|Join|\w*Error")
 _MAY_STOP = re.compile(
     r"fail|abort|raise|throw|reject|err|die|exit|bad|invalid|deny|halt|stop|forbid|not_?found|bail|panic|fatal|redirect",
@@ -64,16 +66,16 @@ def states_of(nodes: Sequence[Node], index: int) -> list[int]:
     found = [index]
     for each in found:
         node = nodes[each]
-        earlier = node.inputs[: _STATES if node.kind == "either" else 1]
-        if node.kind in ("either", "variable", "after", "store", "checked") and len(found) < _STATES:
+        earlier = node.inputs[: _LOOK_BACK if node.kind == "either" else 1]
+        if node.kind in STATE_KINDS and len(found) < _LOOK_BACK:
             found += [state for state in earlier if state not in found]
     return found
 
 
-def possible_stops(variables: Variables, first_node: int) -> Iterator[int]:
-    """Yields the last call since that node, if it is named like a function that never returns."""
+def possible_stop(variables: Variables, first_node: int) -> int:
+    """Returns the last call since that node if it is named like a function that never returns, or else 0."""
     nodes = variables.builder.nodes
-    for index in range(len(nodes) - 1, max(first_node, len(nodes) - _STATES) - 1, -1):
+    for index in range(len(nodes) - 1, max(first_node, len(nodes) - _LOOK_BACK) - 1, -1):
         if (node := nodes[index]).kind in ("call", "method"):
-            yield from [index] if node.number & DISCARDED and _MAY_STOP.search(_last_name(node)) else ()
-            return
+            return index if node.number & DISCARDED and _MAY_STOP.search(_last_name(node)) else 0
+    return 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ast_grep_py import SgNode
 from msgspec.structs import replace
 
-from repojudge.analysis.syntax.causes import note_causes, possible_stops
+from repojudge.analysis.syntax.causes import note_causes, possible_stop
 from repojudge.analysis.syntax.effects import assume
 from repojudge.analysis.syntax.facts import Block, Entry, Text, Value
 from repojudge.analysis.syntax.grammar import Shape, children, text_of
@@ -157,7 +157,7 @@ def assuming(reader: Reader, line: int, condition: Value, holds: bool) -> Iterat
             arm.tested = flow.changed_in_arm()
         first_node = len(reader.graph.nodes)
         yield arm
-        arm.stop = next(possible_stops(flow, first_node), 0)
+        arm.stop = possible_stop(flow, first_node)
     if condition.node:
         note_causes(flow, arm, condition.node, holds)
 
